@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 	"github.com/evcatalog/evcatalog/internal/rules"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 // How long a reading and a failure are kept.

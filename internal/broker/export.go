@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 // Definitions is a topology in the broker's file format, with no users or secrets.

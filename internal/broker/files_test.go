@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 // files holds texts by slash path.

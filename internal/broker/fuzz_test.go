@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
 	"github.com/evcatalog/evcatalog/internal/graph"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/rules"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 // fuzzFormat wants any text either refused, or read into a topology that can be routed, checked and saved.

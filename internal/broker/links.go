@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 // linkValue is the value of a shovel or a federation upstream.

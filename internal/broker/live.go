@@ -15,8 +15,8 @@ import (
 
 	rabbithole "github.com/michaelklishin/rabbit-hole/v2"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 // Connection says how to reach the management API.

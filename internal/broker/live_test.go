@@ -17,8 +17,8 @@ import (
 
 	rabbithole "github.com/michaelklishin/rabbit-hole/v2"
 
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/rabbittest"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 func TestMain(m *testing.M) {

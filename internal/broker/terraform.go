@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/broker/terraform"
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 var terraformLists = map[string]string{

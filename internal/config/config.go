@@ -11,11 +11,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
 	"github.com/evcatalog/evcatalog/internal/convention"
-	"github.com/evcatalog/evcatalog/internal/facts"
 	"github.com/evcatalog/evcatalog/internal/forge"
 	"github.com/evcatalog/evcatalog/internal/graph"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 	"github.com/evcatalog/evcatalog/internal/textfile"

@@ -7,9 +7,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
 	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/graph"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/yamlfile"
 )

@@ -4,8 +4,8 @@
 package diff
 
 import (
-	"github.com/evcatalog/evcatalog/internal/catalog"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // Version is the version of a Diff's JSON. Fields are added without changing it.

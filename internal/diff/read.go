@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/textfile"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 const remedy = "write a catalogue with 'evcatalog export > FILE'"

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 // placeServices puts each service in the vhost that holds its queues or, failing

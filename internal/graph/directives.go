@@ -3,9 +3,9 @@ package graph
 import (
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 type directive struct {

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
 	"github.com/evcatalog/evcatalog/internal/spelling"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 // nearestShown is how many near misses a dead end lists.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 // topoOf reads lines such as these, where a key of "-" is empty:

@@ -7,10 +7,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 // Options are the user's answers to what the sources leave open.

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 func topoLive(text string) topology.Topology {

@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // links says which keys there are, and what each is seen to be sent with.

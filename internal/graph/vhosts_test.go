@@ -3,7 +3,7 @@ package graph
 import (
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 const topoTwoVhosts = `exchange x topic

@@ -3,8 +3,8 @@ package payload
 import (
 	"cmp"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // maxValues is about the most values that an example holds. Structs that nest by value can

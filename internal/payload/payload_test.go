@@ -10,8 +10,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 func decode(t *testing.T, text []byte) any {

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // maxDefinitions bounds one schema. The types furthest from the root become plain objects.

@@ -15,10 +15,10 @@ import (
 	"github.com/evcatalog/evcatalog/internal/confine"
 	"github.com/evcatalog/evcatalog/internal/document"
 	"github.com/evcatalog/evcatalog/internal/graph"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/scan"
 	"github.com/evcatalog/evcatalog/internal/textfile"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 // Input is everything that a catalogue is made from.

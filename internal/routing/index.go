@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
-	"github.com/evcatalog/evcatalog/internal/topic"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topic"
 )
 
 // bindingIndex finds an exchange's bindings by key without trying each.

@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 // merger joins two declarations of one item.

@@ -12,8 +12,8 @@ import (
 	"github.com/dlclark/regexp2"
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 // Settings are an item's effective settings, by their names in a policy.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/evcatalog/evcatalog/internal/broker"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 // scenario is a topology, with the queues that messages reached on real brokers.

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topic"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
-	"github.com/evcatalog/evcatalog/internal/topic"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 var events = topology.Ref{Vhost: "/", Name: "events"}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/baseline"
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/prose"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/convention"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // breaches collects the ways in which one item breaks the conventions.

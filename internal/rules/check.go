@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/baseline"
-	"github.com/evcatalog/evcatalog/internal/catalog"
 	"github.com/evcatalog/evcatalog/internal/convention"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 // Settings are a team's choices about findings.

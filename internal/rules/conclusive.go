@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // NoService says why a scan may have found none.

@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 // evidence says how much of the system is in sight. That something is missing

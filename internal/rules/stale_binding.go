@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/prose"
 )
 

@@ -3,7 +3,7 @@ package rules
 import (
 	"fmt"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 var staleDirective = Rule{

@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 // system is a catalogue with what several rules work out from it.

@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/prose"
 	"github.com/evcatalog/evcatalog/internal/routing"
 )

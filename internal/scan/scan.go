@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/application"
 	"github.com/evcatalog/evcatalog/internal/scan/golang"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // constantID is a constant in its package, which is a folder for an original and an import path for a copy.

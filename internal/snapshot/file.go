@@ -8,7 +8,7 @@ import (
 	"io"
 	"regexp"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/evcatalog/evcatalog/internal/graph"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/rules"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 func samples(t testing.TB) (shipping, contracts []byte) {

@@ -6,7 +6,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	vocabulary "github.com/evcatalog/evcatalog/internal/scan/contracts"
 )
 

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // each visits every T within what a pointer leads to. It goes by type, so that no field that is added later

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/evcatalog/evcatalog/internal/checkout"
-	"github.com/evcatalog/evcatalog/internal/facts"
 	"github.com/evcatalog/evcatalog/internal/forge"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 	"github.com/evcatalog/evcatalog/internal/textfile"

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // joinTypes gives each payload type once. Where one ID stands for several shapes, as

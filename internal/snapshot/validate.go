@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
 	"github.com/evcatalog/evcatalog/internal/forge"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 var objectName = regexp.MustCompile(`^([0-9a-f]{40,64})?$`)

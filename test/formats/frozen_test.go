@@ -9,9 +9,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/diff"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/diff"
 	"github.com/evcatalog/evcatalog/internal/document"
-	"github.com/evcatalog/evcatalog/internal/facts"
 	"github.com/evcatalog/evcatalog/internal/forge"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 )
 

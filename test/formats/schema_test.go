@@ -15,9 +15,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"golang.org/x/tools/txtar"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
 	"github.com/evcatalog/evcatalog/internal/config"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 var update = flag.Bool("update", false, "rewrite schema/catalog.schema.json")

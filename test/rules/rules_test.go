@@ -18,8 +18,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/evcatalog/evcatalog/internal/broker"
-	"github.com/evcatalog/evcatalog/internal/catalog"
 	"github.com/evcatalog/evcatalog/internal/config"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/rabbittest"
 	"github.com/evcatalog/evcatalog/internal/render/report"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 // tangle declares walk0, which makes 2⁴⁰ calls that all differ, and ends in the statement.

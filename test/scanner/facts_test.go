@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	scanner "github.com/evcatalog/evcatalog/internal/scan"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 )

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	scanner "github.com/evcatalog/evcatalog/internal/scan"
 	"github.com/evcatalog/evcatalog/internal/synthetic"
 )

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // Each branch leaves the dispatch under a condition of its own. Joining them naively doubles the cost with every branch.

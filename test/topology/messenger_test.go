@@ -15,10 +15,10 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/broker"
 	"github.com/evcatalog/evcatalog/internal/config"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/rabbittest"
-	"github.com/evcatalog/evcatalog/internal/topology"
 )
 
 var transports = map[string]string{

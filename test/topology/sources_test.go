@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/rabbittest"
 )
 

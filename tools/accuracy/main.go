@@ -16,7 +16,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/textfile"
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // module is one instance of a module. Everything in it is evaluated on first use.

@@ -3,7 +3,7 @@ package asyncapi
 import (
 	"encoding/json"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/payload"
 )
 

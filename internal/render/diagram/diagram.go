@@ -7,7 +7,7 @@ package diagram
 import (
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/prose"
 )
 

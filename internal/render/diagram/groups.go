@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 // Group is a domain: services, or queues with no consumer in sight, that belong together.

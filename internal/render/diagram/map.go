@@ -3,7 +3,7 @@ package diagram
 import (
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/prose"
 )
 

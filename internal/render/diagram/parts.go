@@ -3,8 +3,8 @@ package diagram
 import (
 	"cmp"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 func service(kind Kind, name string) Node { return Node{kind, catalog.Ref{Name: name}} }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 // picture is what a reader sees of an SVG.

@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
 	"github.com/evcatalog/evcatalog/internal/markdown"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 func (s *site) placeDocuments() {

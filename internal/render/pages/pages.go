@@ -18,7 +18,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"
 	"github.com/evcatalog/evcatalog/internal/render/publish"
 	"github.com/evcatalog/evcatalog/internal/render/report"

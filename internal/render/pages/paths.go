@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
-	"github.com/evcatalog/evcatalog/internal/topology"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 // The functions here give a page's path without its extension. A path depends

@@ -3,7 +3,7 @@ package pages
 import (
 	"sync"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"
 )
 

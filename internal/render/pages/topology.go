@@ -1,7 +1,7 @@
 package pages
 
 import (
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"
 )
 

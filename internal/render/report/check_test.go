@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 func TestFindingsThatDifferOnlyInTheirNotesArePrintedOnce(t *testing.T) {

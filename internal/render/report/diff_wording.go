@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
 	"github.com/evcatalog/evcatalog/internal/diff"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/prose"
 )
 

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 var (

@@ -4,7 +4,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 type gitlabIssue struct {

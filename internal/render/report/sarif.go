@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/prose"
 	"github.com/evcatalog/evcatalog/internal/rules"
 )

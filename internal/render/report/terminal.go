@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 // Printable escapes the characters that a terminal or a CI log would act on.

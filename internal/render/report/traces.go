@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
 // traces shows how each name was reached, and each verdict.

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/collector"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/parallel"
 	"github.com/evcatalog/evcatalog/internal/scan/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/ir"

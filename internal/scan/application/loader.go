@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/evcatalog/evcatalog/internal/confine"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/java"
 	"github.com/evcatalog/evcatalog/internal/scan/php"

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 var saysContracts = regexp.MustCompile(`(?i)(^|[/_.-])contracts($|[/_.-])`)

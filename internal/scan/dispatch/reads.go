@@ -1,7 +1,7 @@
 package dispatch
 
 import (
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 

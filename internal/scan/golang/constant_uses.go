@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/eval"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"

@@ -6,7 +6,7 @@ import (
 	"go/constant"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/contracts"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 )

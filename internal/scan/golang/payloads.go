@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/eval"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 )

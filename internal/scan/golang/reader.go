@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/eval"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"

@@ -1,7 +1,7 @@
 package interpret
 
 import (
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"

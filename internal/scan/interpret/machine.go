@@ -11,7 +11,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )

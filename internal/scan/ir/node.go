@@ -1,6 +1,6 @@
 package ir
 
-import "github.com/evcatalog/evcatalog/internal/facts"
+import "github.com/evcatalog/evcatalog/internal/model/facts"
 
 // Op is the kind of a Node. Each comment lists its Kids; one in brackets may be nil.
 type Op uint8

@@ -1,6 +1,6 @@
 package logic
 
-import "github.com/evcatalog/evcatalog/internal/facts"
+import "github.com/evcatalog/evcatalog/internal/model/facts"
 
 func (v *Var) isSubject() bool {
 	return v.Test != nil && v.Test.Op == facts.OpEquals && len(v.Test.Values) == 0

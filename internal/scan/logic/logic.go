@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // Var is something that takes one of many string values.

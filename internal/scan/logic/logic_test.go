@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 var values = []string{"a", "b", "never named"}

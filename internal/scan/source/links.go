@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/confine"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // SafeLink reports whether a symbolic link leads nowhere, or stays within the bounds and is not

@@ -10,7 +10,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/checkout"
 	"github.com/evcatalog/evcatalog/internal/confine"
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // Tree is the files under the scanned roots. All its paths are absolute.

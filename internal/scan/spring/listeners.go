@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"

@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/application"
 	"github.com/evcatalog/evcatalog/internal/scan/interpret"
 	"github.com/evcatalog/evcatalog/internal/yamlfile"

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/application"
 	"github.com/evcatalog/evcatalog/internal/scan/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/ir"

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 var commentMarker = regexp.MustCompile(`^\s*(/\*+|//+|#|\*+/?) ?|\s*\*+/\s*$`)

@@ -3,7 +3,7 @@ package eval
 import (
 	"go/token"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // arguments gives the entries of an amqp.Table that are known.

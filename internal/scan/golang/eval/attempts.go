@@ -3,7 +3,7 @@ package eval
 import (
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 

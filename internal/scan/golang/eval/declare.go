@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 func (m *machine) declareExchange(c clientCall) {

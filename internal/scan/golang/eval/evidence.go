@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // maxOrigins bounds how many of the places that went into a name are shown.

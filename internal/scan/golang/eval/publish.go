@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 func (m *machine) publish(c clientCall) {

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // addPublishes takes from a later run the publishes at places that this one did not reach.

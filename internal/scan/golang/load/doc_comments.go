@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // Doc gives the comment on a constant, a type or a field of a loaded package.

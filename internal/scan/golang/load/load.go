@@ -17,7 +17,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
 

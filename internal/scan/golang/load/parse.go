@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // maxFileSize is above the largest generated files that people check in.

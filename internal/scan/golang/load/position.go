@@ -4,7 +4,7 @@ import (
 	"go/token"
 	"path/filepath"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // sourceFile is a file's package, and its path as it appears in results.

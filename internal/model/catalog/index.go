@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // Ref names an exchange or a queue.

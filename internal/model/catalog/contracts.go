@@ -1,6 +1,6 @@
 package catalog
 
-import "github.com/evcatalog/evcatalog/internal/facts"
+import "github.com/evcatalog/evcatalog/internal/model/facts"
 
 // DifferingContracts marks the modules of which services are built with different versions, or with one that is behind.
 func (c *Catalog) DifferingContracts() map[string]bool {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // Version is the version of catalog.json. Fields are added without changing it.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/topic"
+	"github.com/evcatalog/evcatalog/internal/model/topic"
 )
 
 // Holds applies a comparison to a known string. A malformed pattern matches nothing.

@@ -5,7 +5,7 @@ package topology
 import (
 	"time"
 
-	"github.com/evcatalog/evcatalog/internal/facts"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // DefaultVhost is the vhost of anything that names none.
