@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evcatalog/evcatalog/internal/collector"
-	"github.com/evcatalog/evcatalog/internal/prose"
+	"github.com/evcatalog/evcatalog/internal/base/collector"
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/render/pages"
 	"github.com/evcatalog/evcatalog/internal/render/publish"
 	"github.com/evcatalog/evcatalog/internal/render/report"

@@ -17,7 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evcatalog/evcatalog/internal/collector"
+	"github.com/evcatalog/evcatalog/internal/base/collector"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 )
 

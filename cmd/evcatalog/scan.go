@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
-	"github.com/evcatalog/evcatalog/internal/prose"
 	"github.com/evcatalog/evcatalog/internal/render/report"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 func scanCommand() *cobra.Command {

@@ -12,13 +12,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/broker"
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/preview"
 	"github.com/evcatalog/evcatalog/internal/render/pages"
 	"github.com/evcatalog/evcatalog/internal/render/publish"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 func serveCommand() *cobra.Command {

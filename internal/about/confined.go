@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/evcatalog/evcatalog/internal/textfile"
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 )
 
 // holder gives the first of the roots that holds a path, or "".

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 const remedy = "restore it, or write it anew with evcatalog check --write-baseline"

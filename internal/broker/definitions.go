@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 // jsonFile walks a file token by token, so that each item knows its line.

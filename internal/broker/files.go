@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/broker/terraform"
 	"github.com/evcatalog/evcatalog/internal/confine"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 // FileOptions say how to read topology files.

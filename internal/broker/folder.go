@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/broker/terraform"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 var (

@@ -11,9 +11,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
-	"github.com/evcatalog/evcatalog/internal/yamlfile"
 )
 
 const operatorGroup = "rabbitmq.com/"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evcatalog/evcatalog/internal/textfile"
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 )
 
 // transport gives rabbit-hole what it lacks: a context, a bearer token, retries,

@@ -11,6 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/forge"
 	"github.com/evcatalog/evcatalog/internal/graph"
@@ -18,8 +20,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
-	"github.com/evcatalog/evcatalog/internal/textfile"
-	"github.com/evcatalog/evcatalog/internal/yamlfile"
 )
 
 // FileName is the name under which the file is looked for.

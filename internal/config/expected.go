@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/spelling"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/spelling"
 )
 
 // CheckExpected gives an error if an expected service is missing: its gaps would go unseen.

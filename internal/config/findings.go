@@ -7,11 +7,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/rules"
-	"github.com/evcatalog/evcatalog/internal/yamlfile"
 )
 
 func (r *reader) rule(n *yaml.Node) rules.Rule {

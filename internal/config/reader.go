@@ -8,8 +8,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/evcatalog/evcatalog/internal/spelling"
-	"github.com/evcatalog/evcatalog/internal/yamlfile"
+	"github.com/evcatalog/evcatalog/internal/base/spelling"
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 )
 
 // reader walks a YAML document and collects every mistake in it, each with its line.

@@ -7,8 +7,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/base/spelling"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/spelling"
 )
 
 func (s Service) matches(name, dir string) bool {

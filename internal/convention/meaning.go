@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/prose"
 )
 
 // Context is what the placeholders with a meaning are compared with. What is empty is not compared.

@@ -7,8 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/yamlfile"
 )
 
 var frontMatter = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(\s*[\w#].*?\n)?---[ \t]*(?:\n|\z)`)

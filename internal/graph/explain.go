@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/base/spelling"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
-	"github.com/evcatalog/evcatalog/internal/spelling"
 )
 
 // nearestShown is how many near misses a dead end lists.

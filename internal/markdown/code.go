@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/evcatalog/evcatalog/internal/postponed"
+	"github.com/evcatalog/evcatalog/internal/base/postponed"
 )
 
 // Code gives a highlighted block. An unknown language stays plain.

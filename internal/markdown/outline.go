@@ -8,7 +8,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/evcatalog/evcatalog/internal/textfile"
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 )
 
 var web = regexp.MustCompile(`(?i)^(https?://|mailto:)`)

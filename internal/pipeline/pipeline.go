@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/about"
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/baseline"
 	"github.com/evcatalog/evcatalog/internal/broker"
 	"github.com/evcatalog/evcatalog/internal/config"
@@ -18,7 +19,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/scan"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 // Input is everything that a catalogue is made from.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/spelling"
 	"github.com/evcatalog/evcatalog/internal/model/topic"
-	"github.com/evcatalog/evcatalog/internal/spelling"
 )
 
 // NearMiss is a binding that a message does not take, and the first reason.

@@ -3,8 +3,8 @@ package rules
 import (
 	"fmt"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/prose"
 	"github.com/evcatalog/evcatalog/internal/routing"
 )
 

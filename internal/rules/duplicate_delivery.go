@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/prose"
 )
 
 var duplicateDelivery = Rule{

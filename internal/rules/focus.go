@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
+	"github.com/evcatalog/evcatalog/internal/base/spelling"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/prose"
-	"github.com/evcatalog/evcatalog/internal/spelling"
 )
 
 // Focus keeps the findings that concern one service: its own, and those that its events cause in

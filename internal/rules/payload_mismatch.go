@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/base/spelling"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/spelling"
 )
 
 var payloadMismatch = Rule{

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/spelling"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/spelling"
 )
 
 // Rule is one kind of fault. Its ID appears in users' configuration and never changes.

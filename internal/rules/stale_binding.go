@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/prose"
 )
 
 var staleBinding = Rule{

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/spelling"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/topic"
-	"github.com/evcatalog/evcatalog/internal/spelling"
 )
 
 // typos pairs each binding that lets in no known event with the events that it was

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/prose"
 )
 
 var unroutableEvent = Rule{

@@ -8,8 +8,8 @@ import (
 	"io"
 	"regexp"
 
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 const remedy = "write it anew with evcatalog scan -o FILE"

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/evcatalog/evcatalog/internal/textfile"
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 )
 
 // Read reads files, and folders to any depth. A file that is reached twice counts once.

@@ -11,12 +11,12 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/checkout"
 	"github.com/evcatalog/evcatalog/internal/forge"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 // finder gathers the repositories of a scan, by their roots on disk.

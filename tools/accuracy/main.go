@@ -16,9 +16,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 func main() {

@@ -14,7 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
-	"github.com/evcatalog/evcatalog/internal/textfile"
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 )
 
 // pure holds the functions that depend only on their arguments.

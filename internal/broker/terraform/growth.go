@@ -9,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/evcatalog/evcatalog/internal/yamlfile"
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 )
 
 var hugeWidth = regexp.MustCompile(`%[^a-zA-Z%]*\d{4}`)

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/prose"
 )
 
 // Origin is one place that holds an exchange, a queue or a binding.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/prose"
 )
 
 // The colours are for the files. Within a page the classes select the theme's.

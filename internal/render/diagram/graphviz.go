@@ -9,7 +9,7 @@ import (
 
 	"github.com/goccy/go-graphviz"
 
-	"github.com/evcatalog/evcatalog/internal/postponed"
+	"github.com/evcatalog/evcatalog/internal/base/postponed"
 )
 
 // The embedded Graphviz corrupts its output when used in parallel, even across

@@ -1,9 +1,9 @@
 package pages
 
 import (
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/prose"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 )

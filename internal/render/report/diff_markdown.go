@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/diff"
-	"github.com/evcatalog/evcatalog/internal/prose"
 )
 
 const (

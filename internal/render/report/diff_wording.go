@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/diff"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/prose"
 )
 
 // diffWording puts a diff into sentences, the same for every format. All text

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/prose"
 )
 
 // Route prints each queue that a message reaches, with the way there and the way on.

@@ -10,9 +10,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/collector"
+	"github.com/evcatalog/evcatalog/internal/base/collector"
+	"github.com/evcatalog/evcatalog/internal/base/parallel"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/parallel"
 	"github.com/evcatalog/evcatalog/internal/scan/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/naming"

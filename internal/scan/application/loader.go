@@ -9,13 +9,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/confine"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/java"
 	"github.com/evcatalog/evcatalog/internal/scan/php"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
-	"github.com/evcatalog/evcatalog/internal/textfile"
 )
 
 // maxFileSize is far above any file that a person wrote.

@@ -11,9 +11,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/application"
-	"github.com/evcatalog/evcatalog/internal/yamlfile"
 )
 
 // setting is one property. Its name is as the file spells it.

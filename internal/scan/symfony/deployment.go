@@ -9,9 +9,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 	"github.com/evcatalog/evcatalog/internal/scan/application"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
-	"github.com/evcatalog/evcatalog/internal/yamlfile"
 )
 
 var (

@@ -9,10 +9,10 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/application"
 	"github.com/evcatalog/evcatalog/internal/scan/interpret"
-	"github.com/evcatalog/evcatalog/internal/yamlfile"
 )
 
 // configFiles gives what the kernel loads in the prod environment, in its order.

@@ -18,7 +18,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/evcatalog/evcatalog/internal/parallel"
+	"github.com/evcatalog/evcatalog/internal/base/parallel"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
 

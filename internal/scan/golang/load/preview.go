@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/evcatalog/evcatalog/internal/parallel"
+	"github.com/evcatalog/evcatalog/internal/base/parallel"
 )
 
 // maxKeptSource bounds the source, in bytes, whose syntax waits in memory for its program's turn.

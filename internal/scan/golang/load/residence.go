@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/evcatalog/evcatalog/internal/parallel"
+	"github.com/evcatalog/evcatalog/internal/base/parallel"
 )
 
 // Reader is told of each package as it comes and goes, from any goroutine.
