@@ -4,10 +4,10 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/evcatalog/evcatalog/internal/checkout"
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/render/report"
+	"github.com/evcatalog/evcatalog/internal/repo/checkout"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/scan"
 )

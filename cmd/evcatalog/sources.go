@@ -17,11 +17,11 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/broker"
 	"github.com/evcatalog/evcatalog/internal/config"
-	"github.com/evcatalog/evcatalog/internal/confine"
 	"github.com/evcatalog/evcatalog/internal/document"
-	"github.com/evcatalog/evcatalog/internal/forge"
 	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
+	"github.com/evcatalog/evcatalog/internal/repo/confine"
+	"github.com/evcatalog/evcatalog/internal/repo/forge"
 )
 
 // sources holds the flags that say what a catalogue is made from.

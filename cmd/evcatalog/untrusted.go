@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/checkout"
 	"github.com/evcatalog/evcatalog/internal/config"
-	"github.com/evcatalog/evcatalog/internal/confine"
+	"github.com/evcatalog/evcatalog/internal/repo/checkout"
+	"github.com/evcatalog/evcatalog/internal/repo/confine"
 )
 
 func pathsIn(c config.Config) []string {

@@ -3,8 +3,8 @@ package about
 import (
 	"cmp"
 
-	"github.com/evcatalog/evcatalog/internal/forge"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/repo/forge"
 	"github.com/evcatalog/evcatalog/internal/snapshot"
 )
 

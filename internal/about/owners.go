@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/checkout"
-	"github.com/evcatalog/evcatalog/internal/codeowners"
+	"github.com/evcatalog/evcatalog/internal/repo/checkout"
+	"github.com/evcatalog/evcatalog/internal/repo/codeowners"
 )
 
 // maxCodeowners is GitHub's own limit, above which it ignores the file.

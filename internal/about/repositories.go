@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/evcatalog/evcatalog/internal/checkout"
-	"github.com/evcatalog/evcatalog/internal/forge"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/repo/checkout"
+	"github.com/evcatalog/evcatalog/internal/repo/forge"
 	"github.com/evcatalog/evcatalog/internal/snapshot"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/broker/terraform"
-	"github.com/evcatalog/evcatalog/internal/confine"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
+	"github.com/evcatalog/evcatalog/internal/repo/confine"
 )
 
 // FileOptions say how to read topology files.

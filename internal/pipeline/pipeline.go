@@ -13,10 +13,10 @@ import (
 	"github.com/evcatalog/evcatalog/internal/baseline"
 	"github.com/evcatalog/evcatalog/internal/broker"
 	"github.com/evcatalog/evcatalog/internal/config"
-	"github.com/evcatalog/evcatalog/internal/confine"
 	"github.com/evcatalog/evcatalog/internal/document"
 	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
+	"github.com/evcatalog/evcatalog/internal/repo/confine"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/scan"
 )

@@ -11,8 +11,8 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/evcatalog/evcatalog/internal/checkout"
-	"github.com/evcatalog/evcatalog/internal/codeowners"
+	"github.com/evcatalog/evcatalog/internal/repo/checkout"
+	"github.com/evcatalog/evcatalog/internal/repo/codeowners"
 )
 
 // Watched holds paths of files and folders. One that does not exist is watched for appearing.

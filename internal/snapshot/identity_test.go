@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/forge"
+	"github.com/evcatalog/evcatalog/internal/repo/forge"
 )
 
 // checkoutOf reads "REMOTE-OR-FOLDER FIRST-COMMIT MODULE...", with - for a shallow clone.

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/evcatalog/evcatalog/internal/base/textfile"
-	"github.com/evcatalog/evcatalog/internal/checkout"
-	"github.com/evcatalog/evcatalog/internal/forge"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/repo/checkout"
+	"github.com/evcatalog/evcatalog/internal/repo/forge"
 	"github.com/evcatalog/evcatalog/internal/scan"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )

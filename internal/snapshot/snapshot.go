@@ -8,8 +8,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/forge"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/repo/forge"
 )
 
 // Version is the newest format that this release reads and the one that it writes. A field

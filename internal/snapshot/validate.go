@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/forge"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/repo/forge"
 )
 
 var objectName = regexp.MustCompile(`^([0-9a-f]{40,64})?$`)

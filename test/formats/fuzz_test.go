@@ -10,14 +10,14 @@ import (
 	"testing"
 
 	"github.com/evcatalog/evcatalog/internal/baseline"
-	"github.com/evcatalog/evcatalog/internal/codeowners"
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/diff"
 	"github.com/evcatalog/evcatalog/internal/document"
-	"github.com/evcatalog/evcatalog/internal/forge"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/render/report"
+	"github.com/evcatalog/evcatalog/internal/repo/codeowners"
+	"github.com/evcatalog/evcatalog/internal/repo/forge"
 )
 
 // fuzzFile wants a file either read, or refused with its name.

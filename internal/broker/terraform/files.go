@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/evcatalog/evcatalog/internal/base/textfile"
-	"github.com/evcatalog/evcatalog/internal/confine"
+	"github.com/evcatalog/evcatalog/internal/repo/confine"
 )
 
 // Files says what an evaluation may read, and what to call it.

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/evcatalog/evcatalog/internal/base/textfile"
-	"github.com/evcatalog/evcatalog/internal/confine"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/repo/confine"
 	"github.com/evcatalog/evcatalog/internal/scan/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/java"
 	"github.com/evcatalog/evcatalog/internal/scan/php"

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/confine"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/repo/confine"
 )
 
 // SafeLink reports whether a symbolic link leads nowhere, or stays within the bounds and is not

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"github.com/evcatalog/evcatalog/internal/confine"
+	"github.com/evcatalog/evcatalog/internal/repo/confine"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
 

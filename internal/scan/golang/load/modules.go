@@ -10,8 +10,8 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/evcatalog/evcatalog/internal/base/textfile"
-	"github.com/evcatalog/evcatalog/internal/confine"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/repo/confine"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/checkout"
+	"github.com/evcatalog/evcatalog/internal/repo/checkout"
 )
 
 // Bounds are folders, absolute and with their links followed.
