@@ -9,7 +9,7 @@ lint:
 	go -C examples/shop vet ./...
 	golangci-lint run
 	cd examples/shop && golangci-lint run
-	biome ci --error-on-warnings site internal/preview test/npm/parse-asyncapi.mjs
+	biome ci --error-on-warnings site internal/render/preview test/npm/parse-asyncapi.mjs
 	test/npm/node_modules/.bin/tsc --project site
 	actionlint examples/ci/github/*.yml
 

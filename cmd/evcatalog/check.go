@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
-	"github.com/evcatalog/evcatalog/internal/baseline"
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 	"github.com/evcatalog/evcatalog/internal/rules"
+	"github.com/evcatalog/evcatalog/internal/rules/baseline"
 )
 
 type checkFlags struct {

@@ -16,8 +16,8 @@ import (
 	"github.com/evcatalog/evcatalog/internal/broker"
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
-	"github.com/evcatalog/evcatalog/internal/preview"
 	"github.com/evcatalog/evcatalog/internal/render/pages"
+	"github.com/evcatalog/evcatalog/internal/render/preview"
 	"github.com/evcatalog/evcatalog/internal/render/publish"
 )
 

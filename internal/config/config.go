@@ -13,12 +13,12 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
-	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/repo/forge"
 	"github.com/evcatalog/evcatalog/internal/rules"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 )
 

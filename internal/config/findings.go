@@ -8,10 +8,10 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
-	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/rules"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 )
 
 func (r *reader) rule(n *yaml.Node) rules.Rule {

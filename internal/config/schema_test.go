@@ -13,8 +13,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/rules"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 )
 
 func TestSchemaAgreesWithTheReader(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
-	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/rules"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 )
 
 // starter writes every name in double quotes, so that none can end a comment or a value.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/textfile"
-	"github.com/evcatalog/evcatalog/internal/markdown"
+	"github.com/evcatalog/evcatalog/internal/document/markdown"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 )

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/evcatalog/evcatalog/internal/config"
-	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/rules"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 	"github.com/evcatalog/evcatalog/internal/synthetic"
 )
 

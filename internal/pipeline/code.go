@@ -7,13 +7,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/about"
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/pipeline/about"
 	"github.com/evcatalog/evcatalog/internal/repo/confine"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/scan"
-	"github.com/evcatalog/evcatalog/internal/snapshot"
+	"github.com/evcatalog/evcatalog/internal/scan/snapshot"
 )
 
 // code is what the source says, before any service is renamed or excluded.

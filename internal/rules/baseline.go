@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
-	"github.com/evcatalog/evcatalog/internal/baseline"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/rules/baseline"
 )
 
 var lostVerification = Rule{

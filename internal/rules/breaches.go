@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 )
 
 // breaches collects the ways in which one item breaks the conventions.

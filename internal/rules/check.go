@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/baseline"
-	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/rules/baseline"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 )
 
 // Settings are a team's choices about findings.

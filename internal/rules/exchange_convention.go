@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
-	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/routing"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 )
 
 var exchangeConvention = Rule{

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
-	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/routing"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 )
 
 var queueConvention = Rule{

@@ -9,15 +9,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evcatalog/evcatalog/internal/baseline"
 	"github.com/evcatalog/evcatalog/internal/config"
-	"github.com/evcatalog/evcatalog/internal/convention"
 	"github.com/evcatalog/evcatalog/internal/diff"
 	"github.com/evcatalog/evcatalog/internal/document"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 	"github.com/evcatalog/evcatalog/internal/repo/codeowners"
 	"github.com/evcatalog/evcatalog/internal/repo/forge"
+	"github.com/evcatalog/evcatalog/internal/rules/baseline"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 )
 
 // fuzzFile wants a file either read, or refused with its name.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/payload"
+	"github.com/evcatalog/evcatalog/internal/render/payload"
 )
 
 type builder struct {

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/payload"
+	"github.com/evcatalog/evcatalog/internal/render/payload"
 )
 
 const (

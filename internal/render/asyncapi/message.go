@@ -6,7 +6,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/payload"
+	"github.com/evcatalog/evcatalog/internal/render/payload"
 )
 
 // addMessages gives the channel a message for each type that is sent, else for each that is

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/markdown"
+	"github.com/evcatalog/evcatalog/internal/document/markdown"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 

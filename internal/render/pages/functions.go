@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
-	"github.com/evcatalog/evcatalog/internal/markdown"
+	"github.com/evcatalog/evcatalog/internal/document/markdown"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/markdown"
+	"github.com/evcatalog/evcatalog/internal/document/markdown"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/payload"
+	"github.com/evcatalog/evcatalog/internal/render/payload"
 )
 
 // A page shows so many types, and opens no more nested types once a table has so many rows.

@@ -14,7 +14,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan"
 	"github.com/evcatalog/evcatalog/internal/scan/naming"
-	"github.com/evcatalog/evcatalog/internal/snapshot"
+	"github.com/evcatalog/evcatalog/internal/scan/snapshot"
 )
 
 // Input is what a catalogue was made from.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/repo/forge"
-	"github.com/evcatalog/evcatalog/internal/snapshot"
+	"github.com/evcatalog/evcatalog/internal/scan/snapshot"
 )
 
 // joinedRepositories gives those that the facts come from. One that is only a folder is left out, as in a scan.

@@ -11,7 +11,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/repo/checkout"
 	"github.com/evcatalog/evcatalog/internal/repo/forge"
-	"github.com/evcatalog/evcatalog/internal/snapshot"
+	"github.com/evcatalog/evcatalog/internal/scan/snapshot"
 )
 
 type repository struct {
