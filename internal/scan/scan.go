@@ -12,13 +12,13 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/scan/application"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/golang"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
-	"github.com/evcatalog/evcatalog/internal/scan/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/java/spring"
+	"github.com/evcatalog/evcatalog/internal/scan/php/symfony"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
-	"github.com/evcatalog/evcatalog/internal/scan/spring"
-	"github.com/evcatalog/evcatalog/internal/scan/symfony"
 )
 
 // Options adjusts a scan. The zero value suits most repositories.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/evcatalog/evcatalog/internal/scan/syntax"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
 )
 
 var binary, shop string

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/scan/ir"
-	"github.com/evcatalog/evcatalog/internal/scan/syntax"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
 )
 
 type lowerer struct {

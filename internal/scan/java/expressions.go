@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/scan/ir"
-	"github.com/evcatalog/evcatalog/internal/scan/syntax"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
 )
 
 // oneLineBlock matches the only text block that can be a name.

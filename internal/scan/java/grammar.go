@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/scan/syntax"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
 )
 
 // Stand-ins that the grammar takes as part of a name. Each is as long as what it replaces, so that positions hold.

@@ -1,6 +1,6 @@
 package java
 
-import "github.com/evcatalog/evcatalog/internal/scan/ir"
+import "github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 
 // addLombokModifiers gives the members of a class the modifiers that Lombok lets the source leave out.
 func addLombokModifiers(c *ir.Class) {

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/scan/syntax"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
 )
 
 var (

@@ -3,8 +3,8 @@ package php
 import (
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/scan/ir"
-	"github.com/evcatalog/evcatalog/internal/scan/syntax"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
 )
 
 func (l *lowerer) block(n *syntax.Node) *ir.Node { return l.statements(n, n.All()) }

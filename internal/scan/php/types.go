@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/scan/ir"
-	"github.com/evcatalog/evcatalog/internal/scan/syntax"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
 )
 
 var builtins = []string{"array", "bool", "callable", "false", "float", "int", "iterable", "mixed", "never", "null", "object", "static", "string", "true", "void"}

@@ -1,0 +1,195 @@
+// Package application reads PHP and Java applications into facts. A framework's
+// package finds them and says what its calls mean; this one does the rest:
+// files, names, contracts, directives and payload types.
+package application
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/base/collector"
+	"github.com/evcatalog/evcatalog/internal/base/parallel"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
+	"github.com/evcatalog/evcatalog/internal/scan/naming"
+	"github.com/evcatalog/evcatalog/internal/scan/source"
+)
+
+// Application is a deployable program that seems to use AMQP.
+type Application struct {
+	naming.Program
+	Language ir.Language
+	// Framework is its name for people, and Manifest a file that shows its use.
+	Framework, Manifest string
+	Sources             []string
+	Libraries           []Library
+	Sinks               interpret.Sinks
+	// Evaluate follows the whole application once, and may be called again.
+	Evaluate func(*Run)
+	// Uninstalled holds the packages of contracts that it requires, and that are not on this machine.
+	Uninstalled []string
+	standIn     bool
+}
+
+// Library is shared code that an application includes.
+type Library struct {
+	facts.Contracts
+	Sources []string
+}
+
+// Run is one application being read.
+type Run struct {
+	*interpret.Machine
+	Loader *Loader
+	// library holds the library of each file that is not the application's own, and paths where each file is.
+	library map[*ir.File]*Library
+	paths   map[*ir.File]string
+	standIn bool
+}
+
+// Owns reports whether a class is the application's own rather than a library's.
+func (r *Run) Owns(c *ir.Class) bool { return r.library[c.File] == nil }
+
+// Read gives the facts of the applications, and the patterns for contracts that name a class. Taken holds the names of other services.
+func Read(ctx context.Context, loader *Loader, apps []*Application, taken []string) (found facts.Facts, matched []string) {
+	if !syntax.Available {
+		for _, app := range slices.DeleteFunc(apps, func(app *Application) bool { return app.standIn }) {
+			found.Problems = append(found.Problems, facts.Problem{
+				At: loader.At(app.Manifest, 0), Message: "this " + app.Framework + " application was not read: this build of evcatalog has no PHP or Java parser", Stopped: true, NoParser: true,
+				Fix: "install a C compiler, and build evcatalog with CGO_ENABLED=1",
+			})
+		}
+		if len(apps) > 0 {
+			matched = loader.Contracts
+		}
+		return found, matched
+	}
+	if len(apps) > 0 { // unlike Go's, these syntax trees are garbage as soon as they are lowered
+		collector.Spare()
+	}
+	name(loader.Tree, apps, taken)
+	runs := make([]*Run, len(apps))
+	parallel.Each(len(apps), func(i int) {
+		loader.Progress("reading " + apps[i].Name)
+		runs[i] = start(ctx, loader, apps[i])
+		runs[i].Repeat(func() { apps[i].Evaluate(runs[i]) })
+	})
+	types := map[string]facts.Type{}
+	for i, r := range runs {
+		r.addTo(&found, apps[i])
+		for id, t := range r.Types { // a library's class may be written in another way by each application
+			t.Open = t.Open || types[id].Open
+			types[id] = t
+		}
+		matched = append(matched, r.matchedContracts()...)
+	}
+	readContracts(runs, &found)
+	describeLinkage(apps, runs, &found.Linkage)
+	found.Types = slices.SortedFunc(maps.Values(types), func(a, b facts.Type) int { return cmp.Compare(a.ID, b.ID) })
+	found.Problems = append(found.Problems, loader.problems...)
+	slices.SortFunc(found.Problems, func(a, b facts.Problem) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Message, b.Message)) })
+	found.Problems = slices.Compact(found.Problems)
+	return found, matched
+}
+
+func name(tree *source.Tree, apps []*Application, taken []string) {
+	programs := make([]*naming.Program, len(apps))
+	for i, app := range apps {
+		app.Checkout, programs[i] = tree.Checkout(app.Dir), &app.Program
+	}
+	naming.Assign(programs)
+	for _, app := range apps {
+		for slices.Contains(taken, app.Name) {
+			app.Name += "-" + string(app.Language)
+		}
+		taken = append(taken, app.Name)
+	}
+}
+
+func start(ctx context.Context, loader *Loader, app *Application) *Run {
+	paths, libraries := slices.Clone(app.Sources), make([]*Library, len(app.Sources))
+	for i, library := range app.Libraries {
+		for _, path := range library.Sources {
+			paths, libraries = append(paths, path), append(libraries, &app.Libraries[i])
+		}
+	}
+	lowered := make([]*ir.File, len(paths))
+	parallel.Each(len(paths), func(i int) { lowered[i] = loader.Lower(paths[i]) })
+	r := &Run{Loader: loader, standIn: app.standIn, library: map[*ir.File]*Library{}, paths: map[*ir.File]string{}}
+	var files []*ir.File
+	modules := map[*ir.File]string{}
+	for i, file := range lowered {
+		if r.paths[file] == "" {
+			files, r.paths[file], r.library[file], modules[file] = append(files, file), paths[i], libraries[i], app.Name
+			if libraries[i] != nil {
+				modules[file] = libraries[i].Module
+			}
+		}
+	}
+	r.Machine = interpret.New(ctx, ir.NewProgram(app.Language, files), app.Sinks)
+	r.Types, r.Modules = map[string]facts.Type{}, modules
+	if r.Values = loader.Values(app.Name, app.Dir); r.Values == nil {
+		r.Values = loader.Values("", "")
+	}
+	return r
+}
+
+func (r *Run) addTo(found *facts.Facts, app *Application) {
+	service := r.Service
+	service.Name, service.Dir, service.Language = app.Name, app.Dir, string(app.Language)
+	service.Publishes = distinct(service.Publishes, func(p facts.Publish) string {
+		return fmt.Sprint(p.At, p.Exchange, p.Key, p.Carries, p.Payloads)
+	})
+	service.Bindings = distinct(service.Bindings, func(b facts.Binding) string { return fmt.Sprint(b.At, b.Exchange, b.Destination, b.Key, b.Arguments) })
+	found.Problems = append(found.Problems, r.Problems...)
+	declaresPublish := slices.ContainsFunc(r.Files, func(f *ir.File) bool {
+		return slices.ContainsFunc(f.Directives, func(d facts.Directive) bool { return d.Kind == facts.DirectivePublishes })
+	})
+	if !service.TouchesAMQP() && !declaresPublish {
+		return
+	}
+	r.Service, found.Services = service, append(found.Services, service)
+	for _, file := range r.Files {
+		found.Problems = append(found.Problems, file.Problems...)
+		for _, d := range file.Directives {
+			i := slices.IndexFunc(found.Directives, func(known facts.Directive) bool { return known.At == d.At })
+			if i < 0 {
+				i, found.Directives = len(found.Directives), append(found.Directives, d)
+			}
+			if r.obeys(file, d) {
+				found.Directives[i].Services = append(found.Directives[i].Services, service.Name)
+			}
+		}
+	}
+}
+
+// obeys reports whether a directive is for this service. In a library, one in or on a method is for those that run the method.
+func (r *Run) obeys(file *ir.File, d facts.Directive) bool {
+	for _, class := range file.Classes {
+		for _, method := range class.Methods {
+			last := method.At.Line
+			method.Body.Walk(func(n *ir.Node) { last = max(last, int(n.Line)) })
+			if on := d.At.Line < method.At.Line && method.At.Line <= d.LastLine && class.At.Line < d.At.Line; r.library[file] != nil && (on || method.At.Line <= d.At.Line && d.At.Line <= last) {
+				return r.Entered(method)
+			}
+		}
+	}
+	return true
+}
+
+func distinct[T any](all []T, identity func(T) string) []T {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(item T) bool {
+		id := identity(item)
+		defer func() { seen[id] = true }()
+		return seen[id]
+	})
+}
+
+// Path gives where a file is.
+func (r *Run) Path(f *ir.File) string { return r.paths[f] }

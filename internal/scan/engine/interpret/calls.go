@@ -1,0 +1,195 @@
+package interpret
+
+import (
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+)
+
+// Call is a call or a construction, with its arguments evaluated.
+type Call struct {
+	// Receiver is nil for a function, and a Static for a construction.
+	Receiver Value
+	// Name is ir.Constructor for a construction.
+	Name string
+	Args []Value
+	// Named holds PHP's named arguments.
+	Named map[string]Value
+}
+
+// Arg gives an argument by its name or its place, or nil.
+func (c *Call) Arg(place int, name string) Value {
+	if v := c.Named[name]; v != nil {
+		return v
+	} else if place >= 0 && place < len(c.Args) {
+		return c.Args[place]
+	}
+	return nil
+}
+
+// arg gives an argument, or null.
+func (c *Call) arg(place int) Value {
+	if place < len(c.Args) {
+		return c.Args[place]
+	}
+	return Null{}
+}
+
+// Class gives the short name of the receiver's type.
+func (c *Call) Class() string { return TypeOf(c.Receiver).Short() }
+
+func (c Call) on(receiver Value) *Call {
+	c.Receiver = receiver
+	return &c
+}
+
+func (m *Machine) arguments(name string, nodes []*ir.Node) *Call {
+	c := &Call{Name: name}
+	for _, n := range nodes {
+		switch n.Op {
+		case ir.Named:
+			if c.Named == nil {
+				c.Named = map[string]Value{}
+			}
+			c.Named[n.Text] = m.eval(n.Kids[0])
+		case ir.Spread:
+			m.Elements(m.eval(n.Kids[0]), func(_, element Value) { c.Args = append(c.Args, element) })
+		default:
+			c.Args = append(c.Args, m.eval(n))
+		}
+	}
+	return c
+}
+
+func (m *Machine) call(n *ir.Node) Value {
+	target := n.Kids[0]
+	receiver := m.eval(target)
+	if n.Op == ir.Dynamic {
+		return m.sendNamed(receiver, m.eval(n.Kids[1]), m.arguments("", n.Kids[2:]))
+	}
+	c := m.arguments(n.Text, n.Kids[1:])
+	class := m.frame.method.Class
+	switch {
+	case m.halted():
+		return m.Unknown("value", "the code is too large to follow")
+	case n.Op == ir.Invoke:
+		return m.Apply(receiver, c.Args...)
+	case n.Op == ir.New && n.Type != nil:
+		return m.construct(m.lateBound(*n.Type), c)
+	case n.Op == ir.New:
+		return m.Each(receiver, func(name Value) Value { return m.constructNamed(name, c) })
+	case target == nil:
+		if receiver = m.enclosing(n.Text, func(around *ir.Class) bool { return m.Method(around, n.Text) != nil }); receiver == nil && m.Language == ir.Java {
+			receiver = m.this()
+		}
+	case target.Op == ir.Super:
+		return m.sendAs(class.Parent, c.on(receiver))
+	case target.Op == ir.This && n.Text == ir.Constructor:
+		return m.sendAs(ir.Type{Name: class.Name}, c.on(receiver))
+	case target.Op == ir.TypeName && m.frame.this != nil && slices.Contains(m.Lineage(m.frame.static), m.ClassOf(TypeOf(receiver))): // self::helper()
+		return m.sendAs(TypeOf(receiver), c.on(m.frame.this))
+	case target.Op == ir.TypeName && target.Type.Name == class.Name: // self:: keeps the class of the call
+		return m.sendAs(*target.Type, c.on(m.this()))
+	}
+	return m.Each(m.oneOptional(receiver, c.Name), func(one Value) Value { return m.send(c.on(one)) })
+}
+
+// sendAs calls the method that one class has, whatever overrides it.
+func (m *Machine) sendAs(t ir.Type, c *Call) Value {
+	class := m.ClassOf(t)
+	if method := m.overload(class, c); method != nil && method.Body != nil {
+		return m.Run(method, c)
+	} else if class != nil && c.Name != ir.Constructor {
+		return m.generated(class, nil, c)
+	} else if c.Name == ir.Constructor {
+		return Null{}
+	}
+	return m.library(c.on(&Unknown{Name: "parent", Type: t}), nil)
+}
+
+// sendNamed calls a method whose name is computed.
+func (m *Machine) sendNamed(receiver, name Value, c *Call) Value {
+	return m.Every([]Value{receiver, name}, func(v []Value) Value {
+		call := c.on(v[0])
+		if text, ok := Fixed(v[1]); ok {
+			call.Name = text
+			return m.send(call)
+		}
+		m.Doubt(v[1])
+		m.Do(dispatch.Work)
+		return m.derived("value", "the method is chosen at run time", v...)
+	})
+}
+
+// Send calls a method.
+func (m *Machine) Send(receiver Value, name string, args ...Value) Value {
+	return m.Each(receiver, func(one Value) Value { return m.send(&Call{Receiver: one, Name: name, Args: args}) })
+}
+
+func (m *Machine) send(c *Call) Value {
+	var expanded Value
+	switch r := c.Receiver.(type) {
+	case Null:
+		return r
+	case *Closure:
+		return m.Apply(r, c.Args...)
+	case *Text:
+		if class := m.ClassOf(m.namedType(r)); class != nil && m.Language == ir.PHP { // $class::create()
+			expanded = &Static{ir.Type{Name: class.Name}}
+		}
+	case *Unknown:
+		expanded = m.Expand(r, c.Name)
+	case *Received:
+		expanded = m.expandReceived(r, c.Name)
+	}
+	if expanded != nil && expanded != c.Receiver {
+		return m.Each(expanded, func(one Value) Value { return m.send(c.on(one)) })
+	}
+	class := m.ClassOf(TypeOf(c.Receiver))
+	if class == nil {
+		return m.library(c, nil)
+	}
+	method := m.overload(class, c)
+	if _, unknown := c.Receiver.(*Unknown); method == nil || method.Body == nil || unknown && class.Kind == ir.Enum {
+		return m.generated(class, method, c)
+	}
+	return m.Run(method, c)
+}
+
+// Apply calls a closure, or anything else that can be called.
+func (m *Machine) Apply(callee Value, args ...Value) Value {
+	return m.Each(callee, func(callee Value) Value {
+		c := &Call{Receiver: callee, Name: "__invoke", Args: args}
+		switch f := callee.(type) {
+		case *Closure:
+			return m.applyClosure(f, c)
+		case *List: // [$this, 'method']
+			if len(f.Entries) == 2 {
+				return m.sendNamed(f.Entries[0].Value, f.Entries[1].Value, c)
+			}
+		case *Object:
+			if m.Language == ir.Java && f.Class != nil && len(f.Class.Methods) > 0 {
+				c.Name = f.Class.Methods[0].Name
+			}
+		}
+		return m.send(c)
+	})
+}
+
+func (m *Machine) applyClosure(f *Closure, c *Call) Value {
+	if f.method != nil {
+		return m.run(f.method, f.captured.this, f.captured.static, c, f.captured)
+	}
+	static, isStatic := f.receiver.(*Static)
+	if isStatic && f.name == ir.Constructor {
+		return m.construct(static.Type, c)
+	}
+	if isStatic && len(c.Args) > 0 { // Handler::type takes its receiver first
+		class := m.ClassOf(static.Type)
+		if method := m.Method(class, f.name); method != nil && !method.Static || method == nil && (class != nil || f.name != "valueOf") {
+			return m.Send(m.refine(c.Args[0], static.Type), f.name, c.Args[1:]...)
+		}
+	}
+	return m.Send(f.receiver, f.name, c.Args...)
+}

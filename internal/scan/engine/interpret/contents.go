@@ -1,0 +1,113 @@
+package interpret
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+)
+
+var secretName = regexp.MustCompile(`(?i)pass|secret|token|auth|credential|api.?key|signature`)
+
+// carried is a header or a field of the body, before its value is known to be fixed.
+type carried struct {
+	facts.Carried
+	value Value
+}
+
+// withContents runs a function for each combination of headers, discriminating fields and types that a message can have.
+func (m *Machine) withContents(message Message, key *Text, f func([]facts.Carried, []string)) {
+	m.unwrap(message.Body, 0, func(body Value) {
+		var candidates []carried
+		for _, e := range AsList(m.Narrow(message.Headers)).All() {
+			if name, ok := Fixed(e.Key); ok && !secretName.MatchString(name) && (e.When == nil || m.space.Overlap(m.path, e.When)) {
+				field := Header(name).Subject
+				candidates = slices.DeleteFunc(candidates, func(c carried) bool { return c.Field == field.Field && c.Path == field.Path })
+				candidates = append(candidates, carried{facts.Carried{Field: field.Field, Path: field.Path}, m.Index(message.Headers, e.Key)})
+			}
+		}
+		candidates = append(candidates, m.discriminators(body, key, "")...)
+		values := make([]Value, len(candidates))
+		for i, c := range candidates {
+			if _, several := c.value.(*Choice); !several || discriminator.MatchString(ir.ShortName(c.Path)) {
+				values[i] = c.value
+			}
+		}
+		m.Every(values, func(values []Value) Value {
+			carries := slices.Clone(message.Carries)
+			for i, c := range candidates {
+				v := m.wire(values[i])
+				if text, ok := Fixed(v); ok && !m.Text(v).Setting {
+					c.Value = text
+					carries = append(carries, c.Carried)
+				}
+			}
+			payloads := m.payloadTypes(body, 0)
+			if payloads == nil {
+				payloads = m.payloadTypes(message.Payload, 0)
+			}
+			for i := 0; message.Rewritten && i < len(payloads); i++ {
+				t := m.Types[payloads[i]]
+				t.Open = true
+				m.Types[t.ID] = t
+			}
+			f(carries, payloads)
+			return nil
+		})
+	})
+}
+
+// unwrap gives each value that a body can be before it is encoded.
+func (m *Machine) unwrap(v Value, depth int, f func(Value)) {
+	m.Each(v, func(v Value) Value {
+		if encoded, ok := v.(*Encoded); ok && depth < 4 {
+			m.unwrap(encoded.Value, depth+1, f)
+		} else {
+			f(v)
+		}
+		return nil
+	})
+}
+
+// discriminators gives the fields that are named as a type is, or that repeat the key, also in a map such as "meta".
+func (m *Machine) discriminators(body Value, key *Text, prefix string) (found []carried) {
+	sentWith, _ := Fixed(key)
+	add := func(name string, v Value) {
+		if text, _ := Fixed(v); v != nil && (discriminator.MatchString(name) || text != "" && text == sentWith) {
+			found = append(found, carried{facts.Carried{Field: facts.FieldBody, Path: prefix + name}, v})
+		} else if AsList(v) != nil && prefix == "" && name != "" {
+			found = append(found, m.discriminators(v, key, name+".")...)
+		}
+	}
+	if o, ok := body.(*Object); ok && !m.encodesItself(o.Class) {
+		for _, f := range m.InstanceFields(o.Class) {
+			add(m.wireName(f), o.Fields[f.Name])
+		}
+	}
+	for _, e := range AsList(body).All() {
+		name, _ := Fixed(e.Key)
+		add(name, e.Value)
+	}
+	return found
+}
+
+// payloadTypes describes the class of a body, and those of the objects that it wraps in a field of no particular type.
+func (m *Machine) payloadTypes(body Value, depth int) (ids []string) {
+	if encoded, ok := body.(*Encoded); ok {
+		body = encoded.Value
+	}
+	class := m.ClassOf(TypeOf(body))
+	if class == nil || !class.Instantiable() || depth > 2 {
+		return nil
+	}
+	ids = []string{m.describe(class)}
+	if o, ok := body.(*Object); ok {
+		for _, f := range m.InstanceFields(class) {
+			if declared := m.ClassOf(f.Type); declared == nil || !declared.Instantiable() {
+				ids = append(ids, m.payloadTypes(m.Narrow(o.Fields[f.Name]), depth+1)...)
+			}
+		}
+	}
+	return ids
+}

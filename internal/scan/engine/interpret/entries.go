@@ -1,0 +1,128 @@
+package interpret
+
+import (
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+)
+
+// EnterRest follows each method that can matter, that has not run yet, and that the container may call.
+// Callers go first, so that a wrapper is seen with their arguments rather than on its own.
+func (m *Machine) EnterRest(callable func(*ir.Method) bool) {
+	var waiting []*ir.Method
+	for _, class := range m.Classes {
+		for _, method := range class.Methods {
+			if m.index.relevant[method] && method.Body != nil && method.Name != ir.Constructor && callable(method) {
+				waiting = append(waiting, method)
+			}
+		}
+	}
+	isWaiting := map[*ir.Method]bool{}
+	for _, method := range waiting {
+		isWaiting[method] = true
+	}
+	// A caller comes before what it calls, as far as names tell; where they form a cycle, fewer parameters go first.
+	slices.SortStableFunc(waiting, func(a, b *ir.Method) int { return len(a.Params) - len(b.Params) })
+	visited := map[string]bool{}
+	var follow func(*ir.Method)
+	follow = func(method *ir.Method) {
+		if !isWaiting[method] {
+			return
+		}
+		isWaiting[method] = false
+		if name := m.index.calledAs(method); !visited[name] {
+			visited[name] = true
+			for _, caller := range m.index.callers[name] {
+				follow(caller)
+			}
+		}
+		if !m.entered[method] {
+			m.enterAlone(method)
+		}
+	}
+	for _, method := range waiting {
+		if len(m.index.callers[m.index.calledAs(method)]) == 0 || len(method.Annotations) > 0 && method.Annotation("Override", "Transactional", "Async") == nil {
+			follow(method)
+		}
+	}
+	for _, method := range waiting {
+		follow(method)
+	}
+}
+
+// enterAlone follows a method whose caller is the framework, or is not in sight.
+func (m *Machine) enterAlone(method *ir.Method) {
+	owners := []*ir.Class{method.Class}
+	if !method.Class.Instantiable() && !method.Static {
+		owners = slices.DeleteFunc(slices.Clone(m.Subtypes(method.Class.Name)), func(c *ir.Class) bool { return !slices.Contains(m.Methods(c, method.Name)[:1], method) })
+	}
+	for _, owner := range owners {
+		m.Enter(owner, method.At, func() {
+			c := &Call{Name: method.Name, Receiver: &Static{ir.Type{Name: owner.Name}}}
+			if !method.Static && m.Framework.Manages(owner) {
+				c.Receiver = m.Instance(owner)
+			} else if made := m.Framework.Made(owner); !method.Static && made != nil {
+				c.Receiver = made
+			} else if !method.Static {
+				c.Receiver = m.suppose(owner, m.Unknown("this", "the object is made at run time"), false)
+			}
+			for _, param := range method.Params {
+				c.Args = append(c.Args, m.outsideArgument(owner, method, param))
+			}
+			m.Run(method, c)
+		})
+	}
+}
+
+func (m *Machine) outsideArgument(owner *ir.Class, method *ir.Method, param *ir.Field) Value {
+	if v := m.Framework.Inject(owner, param); v != nil {
+		return v
+	}
+	calledByOthers := slices.ContainsFunc(m.index.callers[m.index.calledAs(method)], func(caller *ir.Method) bool { return caller.Class != method.Class && m.index.mayCall(caller, method) })
+	// No caller has passed a lambda, or the method would have run.
+	declared := m.ClassOf(param.Type)
+	impossible := declared != nil && !declared.Instantiable() && m.Modules[declared.File] == m.Modules[method.Class.File] && len(m.Subtypes(declared.Name)) == 0
+	return &Unknown{
+		Name: param.Name, Type: param.Type, external: len(param.Annotations) > 0, unused: !calledByFramework(method) && (!calledByOthers || impossible),
+		Lost: facts.Step{At: param.At, What: param.Name + " is a parameter of " + method.Name + ", whose caller is not in sight"},
+	}
+}
+
+func calledByFramework(method *ir.Method) bool {
+	return method.Name == "__invoke" || slices.ContainsFunc(method.Annotations, func(a *ir.Annotation) bool {
+		return !slices.Contains([]string{"Override", "Transactional", "Async", "SneakyThrows"}, a.Type.Short())
+	})
+}
+
+// onlyIdleCodeUses reports whether every chain of calls to a name starts in a method that nothing calls.
+func (m *Machine) onlyIdleCodeUses(name string, depth int) bool {
+	return depth < 4 && !slices.ContainsFunc(m.index.callers[name], func(caller *ir.Method) bool {
+		return calledByFramework(caller) || caller.Annotation("Override") != nil || !m.onlyIdleCodeUses(m.index.calledAs(caller), depth+1)
+	})
+}
+
+// Unused reports whether a value comes from a parameter of a method that nothing calls.
+func Unused(v Value) bool {
+	switch v := v.(type) {
+	case *Unknown:
+		return v.unused
+	case *Object:
+		return Unused(v.Fields[supposedFrom])
+	}
+	return false
+}
+
+// UnusedIn reports whether any of the names has such a value in it.
+func UnusedIn(names ...*Text) bool {
+	return slices.ContainsFunc(names, func(name *Text) bool {
+		return slices.ContainsFunc(name.Pieces, func(p Piece) bool { return p.Hole != nil && p.Hole.unused })
+	})
+}
+
+// RunForOneCaller runs a method that has other callers out of sight, so it is still to be followed on its own.
+func (m *Machine) RunForOneCaller(method *ir.Method, c *Call) {
+	entered := m.entered[method]
+	m.Run(method, c)
+	m.entered[method] = entered
+}

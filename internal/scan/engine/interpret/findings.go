@@ -1,0 +1,210 @@
+package interpret
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+)
+
+// Findings is what a program was found to do.
+type Findings struct {
+	Service  facts.Service
+	Problems []facts.Problem
+	Types    map[string]facts.Type
+	// Modules names the application or library that each file belongs to.
+	Modules map[*ir.File]string
+	// Roles says how each constant was used.
+	Roles map[*ir.Field]Role
+}
+
+// Role is the part of a publish, a binding or a consumer that a name is.
+type Role string
+
+// The roles, as facts.Unresolved names them.
+const (
+	Key      Role = "key"
+	Exchange Role = "exchange"
+	Queue    Role = "queue"
+)
+
+func (m *Machine) nameOf(text *Text) facts.Name {
+	var parts []facts.Part
+	for _, p := range text.Pieces {
+		if p.Hole != nil {
+			parts = append(parts, facts.Part{Text: cmp.Or(p.Hole.Name, "value"), Hole: true})
+		} else {
+			parts = append(parts, facts.Part{Text: p.Text})
+		}
+	}
+	return facts.NameOf(parts...)
+}
+
+// Configured gives the values that config has for a name, or nil.
+func (m *Machine) Configured(name string) Value {
+	var values []Value
+	for _, value := range m.Values[name] {
+		values = append(values, Literal(value))
+	}
+	if values == nil {
+		return nil
+	}
+	return m.OneOf(values)
+}
+
+// Texts runs a function for each combination of texts that the values can be, with config's values in their holes.
+func (m *Machine) Texts(values []Value, f func([]*Text)) {
+	m.Every(values, func(plain []Value) Value {
+		filled := make([]Value, len(plain))
+		for i, v := range plain {
+			filled[i] = m.fill(m.Text(v))
+		}
+		return m.Every(filled, func(filled []Value) Value {
+			texts := make([]*Text, len(filled))
+			for i, v := range filled {
+				texts[i] = m.Text(v)
+			}
+			f(texts)
+			return nil
+		})
+	})
+}
+
+func (m *Machine) fill(text *Text) Value {
+	if !slices.ContainsFunc(text.Pieces, func(p Piece) bool { return p.Hole != nil && m.Values[p.Hole.Name] != nil }) {
+		return text
+	}
+	parts := []Value{m.withText(text, "")}
+	for _, p := range text.Pieces {
+		if p.Hole == nil {
+			parts = append(parts, Literal(p.Text))
+		} else {
+			parts = append(parts, cmp.Or[Value](m.Configured(p.Hole.Name), p.Hole))
+		}
+	}
+	return m.Every(parts, func(parts []Value) Value { return m.Join(parts...) })
+}
+
+// credentials matches a URL that may hold a password, which a wrongly wired setting could put in a name.
+var credentials = regexp.MustCompile(`://.*(@|pass)`)
+
+// Name gives a text as a name, and adds what it rests on to the evidence. Unless kind is empty, one of which nothing is known is reported.
+func (m *Machine) Name(text *Text, role Role, kind string, evidence *facts.Evidence) facts.Name {
+	name := m.nameOf(text)
+	if credentials.MatchString(name.Text) {
+		text = m.Text(m.Unknown(string(role), "its value is a URL with credentials"))
+		name = m.nameOf(text)
+	}
+	if text.Constant != nil && m.Roles[text.Constant] != Exchange && (role != Queue || m.Roles[text.Constant] == "") {
+		m.Roles[text.Constant] = role
+	}
+	evidence.Defaults = slices.Compact(slices.Sorted(slices.Values(slices.Concat(evidence.Defaults, text.Defaults))))
+	m.want(text, name.Unresolved())
+	if i := slices.IndexFunc(text.Pieces, func(p Piece) bool { return p.Hole != nil }); kind != "" && name.Unresolved() && !strings.HasPrefix(text.Pieces[i].Hole.Name, facts.ServerNamed) {
+		hole := text.Pieces[i].Hole
+		u := facts.Unresolved{Kind: kind, Part: string(role), At: evidence.At, Lost: hole.Lost, Value: cmp.Or(hole.Name, "value"), FromMessage: hole.FromMessage}
+		if !slices.Contains(m.Service.Unresolved, u) {
+			m.Service.Unresolved = append(m.Service.Unresolved, u)
+		}
+	}
+	return name
+}
+
+// ConstantOf describes the constant that holds a text, or gives nil.
+func ConstantOf(text *Text) *facts.Constant {
+	value, fixed := Fixed(text)
+	if text.Constant == nil || !fixed {
+		return nil
+	}
+	f, doc := text.Constant, text.Constant.Doc
+	deprecated := func(d *ir.Declaration) bool {
+		return d.Annotation("Deprecated") != nil || strings.Contains(d.Doc, "@deprecated")
+	}
+	// The constant of a message's own class is documented by the class.
+	if class := f.Class; deprecated(&class.Declaration) && !deprecated(&f.Declaration) || doc == "" && ownKey.MatchString(f.Name) {
+		doc = strings.TrimSpace(doc + "\n\n" + class.Doc)
+	}
+	if (deprecated(&f.Declaration) || deprecated(&f.Class.Declaration)) && !strings.Contains(doc, "@deprecated") {
+		doc = strings.TrimSpace(doc + "\n\n@deprecated")
+	}
+	return &facts.Constant{Name: ConstantName(f), Value: value, Doc: doc, At: f.At}
+}
+
+var ownKey = regexp.MustCompile(`^((ROUTING|EVENT|MESSAGE)_?)?(KEY|NAME|TYPE|TOPIC)$`)
+
+// IsOwnKey reports whether a constant is named as the key of the class that has it.
+func IsOwnKey(f *ir.Field) bool { return f.Static && f.Final && ownKey.MatchString(f.Name) }
+
+// Message is what a framework sends. Headers is a map, and may be nil.
+type Message struct {
+	Exchange, Key Value
+	// Body is what is encoded, and Fixer what fixes the publish if the key does not.
+	Body, Fixer Value
+	// Payload is the object whose type describes the body, if that is not the body itself.
+	Payload Value
+	// Rewritten is set where the project's own code turns the object into the body.
+	Rewritten bool
+	Headers   Value
+	Carries   []facts.Carried
+	Inferred  string
+	facts.Sending
+}
+
+// Publish records a message once for each exchange and key that it can have.
+func (m *Machine) Publish(message Message) {
+	m.Do(dispatch.Work)
+	m.Every([]Value{message.Exchange, message.Key}, func(v []Value) Value {
+		if _, several := message.Key.(*Choice); several && Absent(v[1]) {
+			return nil
+		}
+		m.Texts(v, func(names []*Text) { m.publish(message, names[0], names[1]) })
+		return nil
+	})
+}
+
+func (m *Machine) publish(message Message, exchange, key *Text) {
+	if UnusedIn(key, exchange) {
+		return
+	}
+	p := facts.Publish{Evidence: m.Site(key), Constant: ConstantOf(key), Sending: message.Sending}
+	if key.origin.at.IsZero() && message.Fixer != nil {
+		p.Evidence = m.Site(message.Fixer)
+	}
+	p.Inferred = message.Inferred
+	p.Exchange, p.Key = m.Name(exchange, Exchange, "publish", &p.Evidence), m.Name(key, Key, "publish", &p.Evidence)
+	_, forwarded := m.taint(message.Body, 0)
+	p.Failed = m.Catching() && forwarded
+	m.withContents(message, key, func(carries []facts.Carried, payloads []string) {
+		p.Carries, p.Payloads = carries, payloads
+		m.Service.Publishes = append(m.Service.Publishes, p)
+	})
+}
+
+// Arguments gives the known entries of a map as a declaration's arguments, and whether they are all.
+func (m *Machine) Arguments(v Value) (arguments facts.Arguments, all bool) {
+	v = m.Narrow(v)
+	all = Absent(v) || AsList(v) != nil && !AsList(v).Open
+	for _, e := range AsList(v).All() {
+		name, named := Fixed(e.Key)
+		value := m.Narrow(e.Value)
+		text, fixed := Fixed(value)
+		flag, isFlag := value.(Bool)
+		if !named || !fixed && (!isFlag || Flag(flag) == nil) || secretName.MatchString(name) || credentials.MatchString(text) {
+			all = false
+			continue
+		}
+		if arguments == nil {
+			arguments = facts.Arguments{}
+		}
+		if number, ok := value.(Number); ok {
+			arguments[name] = float64(number)
+		} else if arguments[name] = text; isFlag {
+			arguments[name] = flag == True
+		}
+	}
+	return arguments, all
+}

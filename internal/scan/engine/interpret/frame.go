@@ -1,0 +1,163 @@
+package interpret
+
+import (
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/logic"
+)
+
+// frame is one running method or closure.
+type frame struct {
+	method *ir.Method
+	this   Value
+	// static is the class that the call was made on.
+	static    *ir.Class
+	variables map[string]*variable
+	// captured is where a closure was made.
+	captured, caller *frame
+	depth            int
+	at               facts.Position
+	returned         []Alternative
+	yielded          *List
+	// jumps holds the loops and switches that are running, innermost last.
+	jumps []*jumps
+	// label is for the next one to start.
+	label string
+}
+
+type variable struct {
+	value Value
+	born  *logic.Cond
+	// tested holds the value with the type that it has where an "instanceof" has held.
+	tested []Alternative
+}
+
+// jumps collects the paths that leave a loop or a switch early.
+type jumps struct {
+	loop             bool
+	label            string
+	broke, continued *logic.Cond
+	results          []Alternative
+}
+
+func (f *frame) lookup(name string) *variable {
+	for ; f != nil; f = f.captured {
+		if v := f.variables[name]; v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+func (m *Machine) declare(name string, v Value) {
+	if m.frame.variables == nil {
+		m.frame.variables = map[string]*variable{}
+	}
+	m.frame.variables[name] = &variable{value: v, born: m.path}
+}
+
+func (m *Machine) position(n *ir.Node) facts.Position { return m.frame.method.Class.File.Position(n) }
+
+// origin is where a value was written.
+type origin struct {
+	frame *frame
+	at    facts.Position
+}
+
+func (m *Machine) here() origin { return origin{m.frame, m.frame.at} }
+
+func originOf(v Value) origin {
+	switch v := v.(type) {
+	case *Text:
+		return v.origin
+	case *Object:
+		return v.origin
+	}
+	return origin{}
+}
+
+// Site gives the outermost running call that fixes a value, or the place where it was
+// written if it came by way of a store. The trace leads from there to the current call.
+func (m *Machine) Site(v Value) (evidence facts.Evidence) {
+	from := originOf(v)
+	var running []*frame
+	for f := m.frame; f != nil; f = f.caller {
+		if f.method.Body != nil {
+			running = append(running, f)
+		}
+	}
+	fixing := -1
+	for f := from.frame; f != nil && fixing < 0; f = f.caller {
+		fixing = slices.Index(running, f)
+	}
+	if text, ok := v.(*Text); ok && text.Constant != nil {
+		evidence.Trace = append(evidence.Trace, facts.Step{At: text.Constant.At, What: "declared as " + ConstantName(text.Constant)})
+	}
+	switch {
+	case fixing >= 0:
+		evidence.At = running[fixing].at
+	case !from.at.IsZero():
+		evidence.At, fixing = from.at, 0
+		evidence.Trace = append(evidence.Trace, facts.Step{At: from.at, What: "written here, and kept for later"})
+	default:
+		evidence.At, fixing = m.frame.at, 0
+	}
+	for i := fixing; i > 0; i-- {
+		evidence.Trace = append(evidence.Trace, facts.Step{At: running[i].at, What: "passed to " + methodName(running[i-1].method)})
+	}
+	evidence.Trace = append(evidence.Trace, facts.Step{At: m.frame.at, What: "reaches the framework"})
+	return evidence
+}
+
+func methodName(method *ir.Method) string {
+	if method.Name == "" {
+		return "a closure"
+	}
+	return method.Name
+}
+
+// ConstantName gives a constant as code outside its class names it.
+func ConstantName(f *ir.Field) string {
+	if f.Class.File.Script != nil {
+		return ir.ShortName(f.Class.Name) + "::" + f.Name
+	}
+	return ir.ShortName(f.Class.Name) + "." + f.Name
+}
+
+// usedHere gives a constant or a setting as though it were written at the current place.
+func (m *Machine) usedHere(v Value) Value {
+	switch v := v.(type) {
+	case *Text:
+		used := *v
+		used.origin = m.here()
+		return &used
+	case *Object:
+		if v.Case != nil {
+			used := *v
+			used.origin = m.here()
+			return &used
+		}
+	}
+	return v
+}
+
+// WrittenAt gives a text that an annotation holds, and so no running code.
+func WrittenAt(text *Text, at facts.Position) *Text {
+	placed := *text
+	placed.origin = origin{at: at}
+	return &placed
+}
+
+// Unplaced gives a setting as a key that has no place of its own, so that the message fixes the publish. Null is the empty key.
+func Unplaced(v Value) Value {
+	if text, ok := v.(*Text); ok {
+		copied := *text
+		copied.origin = origin{}
+		return &copied
+	} else if Absent(v) {
+		return Literal("")
+	}
+	return v
+}

@@ -1,0 +1,219 @@
+package interpret
+
+import (
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/logic"
+)
+
+// overload picks the method that fits the arguments best, or nil.
+func (m *Machine) overload(class *ir.Class, c *Call) (best *ir.Method) {
+	bestScore := -1 << 30
+	for _, method := range m.Methods(class, c.Name) {
+		n := len(method.Params)
+		if m.Language == ir.Java && (n != len(c.Args) && (n == 0 || !method.Params[n-1].Variadic || len(c.Args) < n-1) || c.Name == ir.Constructor && method.Class != class) {
+			continue
+		}
+		score := 0
+		for i := 0; m.Language == ir.Java && i < min(n, len(c.Args)); i++ {
+			score += 2 * m.fit(c.Args[i], method.Params[i].Type)
+		}
+		if method.Body != nil {
+			score++
+		}
+		if score > bestScore {
+			best, bestScore = method, score
+		}
+	}
+	return best
+}
+
+func (m *Machine) fit(arg Value, param ir.Type) int {
+	if c, ok := arg.(*Choice); ok {
+		arg = c.Alternatives[0].Value
+	}
+	given, wanted := TypeOf(arg), m.ClassOf(param)
+	switch class := m.ClassOf(given); {
+	case given.Name == "" || param.Name == "Object":
+		return 0
+	case given.Short() == param.Short():
+		return 2
+	case m.Inherits(class, param.Short()):
+		return 1
+	case wanted != nil || param.Name == "String" || given.Name == "String":
+		return -4
+	}
+	return 0
+}
+
+// Run calls a method that has source. One that cannot lead to the framework gets a small budget.
+func (m *Machine) Run(method *ir.Method, c *Call) Value {
+	this, captured := c.Receiver, (*frame)(nil)
+	o, isObject := this.(*Object)
+	if isObject {
+		captured = o.captured
+	}
+	if method.Static {
+		this = nil
+	}
+	if (isObject && o.Managed || method.Static) && method.Name != ir.Constructor {
+		m.Do(dispatch.Call)
+	}
+	limit, entry, start := m.limit, m.path, m.steps
+	call, repeatable := m.signature(method, c)
+	aside := !m.Thorough && !m.index.relevant[method] && !slices.ContainsFunc(c.Args, m.steers)
+	if repeatable && (m.followed[call] || aside && m.idle(method, c)) || aside && m.abandoned[method] >= 2 {
+		if aside {
+			m.abandon(c)
+		}
+		return m.refine(m.derived(method.Name, method.Name+" is too large to follow", c.Args...), m.lateBound(method.Returns))
+	} else if aside {
+		m.limit = min(limit, m.steps+m.sideBudget(c))
+	}
+	isService := (isObject && o.Managed || method.Static) && !m.Thorough
+	if isService && entry.Size() > maxTangle { // each test within would cost as much as the path is long
+		m.path = m.space.And(m.space.Project(entry), m.space.Maybe())
+	}
+	result := m.run(method, this, m.ClassOf(TypeOf(c.Receiver)), c, captured)
+	gaveUp := m.exhausted()
+	if m.limit = limit; gaveUp && !m.exhausted() {
+		m.path = entry
+		m.abandoned[method]++
+		m.abandon(c)
+		result = m.derived(method.Name, method.Name+" is too large to follow", c.Args...)
+	} else if repeatable && !gaveUp && m.steps-start > costlySteps && !informative(result) && entry != logic.False {
+		m.followed[call] = true
+	}
+	if isService && !m.exhausted() {
+		result = m.forget(entry, result)
+	}
+	// A key that an event gives for itself is fixed where the event is made.
+	if text, ok := result.(*Text); ok && isObject && !o.Managed && text.origin.frame != nil && text.origin.frame.this == c.Receiver {
+		moved := *text
+		moved.origin, result = o.origin, &moved
+	}
+	return m.refine(result, m.lateBound(method.Returns))
+}
+
+// steers reports whether an argument can make a call matter: code to run, or what the consumer selects on.
+func (m *Machine) steers(arg Value) bool {
+	if _, isClosure := arg.(*Closure); isClosure {
+		return true
+	}
+	selects, _ := m.taint(arg, 0)
+	return selects
+}
+
+// sideBudget is larger for a call that gets the whole payload before any work is done, as that may still choose among messages.
+func (m *Machine) sideBudget(c *Call) int {
+	isPayload := func(arg Value) bool {
+		r, received := arg.(*Received)
+		return received && r.Subject.Field == facts.FieldBody && r.Subject.Path == ""
+	}
+	if m.recorder == nil || !slices.ContainsFunc(c.Args, isPayload) || m.recorder.Worked(m.path) || m.recorder.Selective(m.path) {
+		return sideSteps
+	}
+	return dispatcherSteps
+}
+
+// abandon accounts for a call that was not followed to its end.
+func (m *Machine) abandon(c *Call) {
+	if m.recorder != nil && !m.recorder.Worked(m.path) && m.derived("", "", c.Args...).FromMessage {
+		m.Lose("the code that gets the message is too large or too deep to follow")
+	}
+	m.Do(dispatch.Work)
+}
+
+func (m *Machine) run(method *ir.Method, this Value, static *ir.Class, c *Call, captured *frame) Value {
+	caller, running := m.frame, 0
+	for f := caller; f != nil; f = f.caller {
+		if f.method == method {
+			running++
+		}
+	}
+	if running > 1 || caller.depth > maxCallDepth {
+		if running <= 1 {
+			m.abandon(c)
+		}
+		return m.derived(methodName(method), "the calls that lead here are too deep to follow", c.Args...)
+	}
+	f, entry := &frame{method: method, this: this, static: static, captured: captured, caller: caller, depth: caller.depth + 1, at: method.At}, m.path
+	m.frame, m.entered[method] = f, true
+	for i, param := range method.Params {
+		v := m.parameter(param, i, c)
+		if m.declare(param.Name, v); param.Promoted {
+			m.setMember(this, param.Name, v)
+		}
+	}
+	m.eval(method.Body)
+	if m.exhausted() { // it may still be followed on its own
+		delete(m.entered, method)
+	}
+	result := m.resume(entry, f.returned)
+	if m.frame = caller; f.yielded != nil {
+		return f.yielded
+	}
+	return result
+}
+
+func (m *Machine) parameter(param *ir.Field, place int, c *Call) Value {
+	v := c.Arg(place, param.Name)
+	switch {
+	case param.Variadic && m.Language == ir.Java && len(c.Args) == place+1 && (AsList(v) != nil || TypeOf(v).Name == "array"):
+		return v
+	case param.Variadic:
+		rest := &List{}
+		for _, arg := range c.Args[min(place, len(c.Args)):] {
+			rest.Entries = append(rest.Entries, Entry{Value: m.refine(arg, param.Type)})
+		}
+		return rest
+	case v == nil && param.Value != nil:
+		return m.eval(param.Value)
+	case v == nil:
+		v = m.Unknown(param.Name, param.Name+" is a parameter that a library fills")
+	}
+	return m.refine(m.byValue(v, 0), param.Type)
+}
+
+// byValue copies a PHP array, which two variables never share.
+func (m *Machine) byValue(v Value, depth int) Value {
+	l := AsList(v)
+	if l == nil || m.Language != ir.PHP {
+		return v
+	} else if depth > 8 || m.exhausted() {
+		return &List{Open: true}
+	}
+	m.steps += len(l.Entries) / 8
+	copied := &List{Entries: slices.Clone(l.Entries), Open: l.Open, rest: l.rest}
+	for i, e := range copied.Entries {
+		copied.Entries[i].Value = m.byValue(e.Value, depth+1)
+	}
+	return copied
+}
+
+// guard gives the current path as the condition of an entry.
+func (m *Machine) guard() *logic.Cond {
+	if m.path == logic.True {
+		return nil
+	}
+	return m.path
+}
+
+// RunScript runs the statements of a file, with some variables set.
+func (m *Machine) RunScript(script *ir.Method, variables map[string]Value) Value {
+	for name, v := range variables {
+		m.declare(name, v)
+	}
+	return m.run(script, nil, script.Class, &Call{}, m.frame)
+}
+
+// Params gives a lambda's parameters.
+func (c *Closure) Params() []*ir.Field {
+	if c.method == nil {
+		return nil
+	}
+	return c.method.Params
+}

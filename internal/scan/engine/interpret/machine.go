@@ -1,0 +1,207 @@
+// Package interpret evaluates the object language abstractly, for PHP and Java
+// alike. It finds the values that reach a framework's calls, and the conditions
+// under which a received message reaches work.
+//
+// Calls are inlined. Both sides of a branch run on one heap, and each store is
+// guarded by the condition of its path. What a framework's calls mean is left
+// to a Framework. Every bound ends in an unknown value or a reported problem.
+package interpret
+
+import (
+	"context"
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/logic"
+)
+
+// Framework is what the evaluator asks about code that it cannot see.
+type Framework interface {
+	// Call gives the result of a call or a construction without source, or nil if it is not the framework's.
+	Call(c *Call) Value
+	// Constant gives a constant without source, or nil.
+	Constant(class, name string) Value
+	// Manages reports whether the container makes the objects of a class.
+	Manages(c *ir.Class) bool
+	// Made gives the one object of a class that the application's own code makes for the container, or nil.
+	Made(c *ir.Class) *Object
+	// Inject gives what the container puts in a field or a parameter, or nil if its type alone decides.
+	Inject(owner *ir.Class, f *ir.Field) Value
+	// Suspects gives the classes that a value of no known type may have, given that a method is called on it.
+	Suspects(method string) []*ir.Class
+}
+
+// The bounds, in evaluated nodes unless named otherwise.
+const (
+	entrySteps      = 600_000
+	sideSteps       = 3_000   // for a call that cannot lead to the framework
+	dispatcherSteps = 100_000 // for such a call that may choose the handler
+	programSteps    = 8_000_000
+	entryConditions = 2_000_000
+	maxCallDepth    = 40
+	maxAlternatives = 1024
+	maxIterations   = 256
+	maxEntries      = 10_000
+	maxTextLength   = 4096
+)
+
+// Machine evaluates one program. It is not safe for concurrent use.
+type Machine struct {
+	*ir.Program
+	Findings
+	Framework Framework
+	// Values holds what config gives for run-time names.
+	Values map[string][]string
+	// Thorough follows every call in full, as declarations need.
+	Thorough bool
+	// Renames is set where the application's serializer may give any field another name.
+	Renames bool
+
+	cancelled func() error
+	space     *logic.Space
+	index     *index
+	pools     pools
+	subjects  map[string]*logic.Var
+	instances map[*ir.Class]*Object
+	statics   map[*ir.Class]*Object
+	entered   map[*ir.Method]bool
+	// charged is how much of the space's work the steps include.
+	steps, charged int
+	effort
+	activity
+}
+
+// activity is the state of the one entry point that is being followed.
+type activity struct {
+	path  *logic.Cond
+	frame *frame
+	limit int
+	// recorder is set while a consumer is followed.
+	recorder *dispatch.Recorder
+	// tests counts its tests of the message.
+	tests int
+	// preparing is set in code that runs before any handler.
+	preparing bool
+	// byContent holds the messages whose way has depended on a field of the payload. It may be nil.
+	byContent *logic.Cond
+	unwinding
+}
+
+// Sinks are a framework's calls that matter.
+type Sinks struct {
+	// Names are those of methods, or the short names of classes that are constructed.
+	Names []string
+	// Packages are what a class imports, or inherits an import of, if it can make such a call.
+	Packages []string
+}
+
+// New makes a machine.
+func New(ctx context.Context, program *ir.Program, sinks Sinks) *Machine {
+	return &Machine{Program: program, cancelled: ctx.Err, space: logic.NewSpace(), index: newIndex(program, sinks), subjects: map[string]*logic.Var{}}
+}
+
+func (m *Machine) exhausted() bool { return m.steps > m.limit || m.space.Work > m.space.Limit }
+
+func (m *Machine) halted() bool { return m.path == logic.False || m.exhausted() }
+
+// Isolated runs code that does not depend on what is being followed, such as an initializer.
+// It reports whether the code ran to its end.
+func (m *Machine) Isolated(in *ir.Class, run func()) bool {
+	outer, start, conditions := m.activity, m.steps, m.space.Limit
+	depth := 0
+	if outer.frame != nil {
+		depth = outer.frame.depth + 1
+	}
+	m.activity = activity{path: logic.True, limit: min(m.steps+entrySteps, programSteps), frame: &frame{method: &ir.Method{Class: in}, static: in, at: in.At, depth: depth}}
+	if m.space.Limit = m.space.Work + entryConditions; depth > 4*maxCallDepth || m.cancelled() != nil {
+		m.limit = -1
+	}
+	work := m.space.Work
+	run()
+	finished := !m.exhausted()
+	m.activity, m.space.Limit = outer, max(conditions, conditions+m.space.Work-work)
+	m.limit += m.steps - start
+	return finished
+}
+
+// Enter follows an entry point of the program.
+func (m *Machine) Enter(in *ir.Class, at facts.Position, run func()) bool {
+	finished := m.Isolated(in, func() {
+		// What one entry point stores in a shared object, another may or may not find.
+		m.path, m.frame.at = m.space.Maybe(), at
+		run()
+	})
+	if !finished && !m.spent {
+		m.spent = m.steps > programSteps // reported once, as nothing more will run
+		m.Report(facts.Problem{
+			At: at, Message: "the code that runs from here is too large to follow to its end", Stopped: true,
+			Fix: "say what it does with //evcatalog:publishes KEY or //evcatalog:handles KEY",
+		})
+	}
+	return finished
+}
+
+// Report adds a problem, once.
+func (m *Machine) Report(p facts.Problem) {
+	if !slices.Contains(m.Problems, p) {
+		m.Problems = append(m.Problems, p)
+	}
+}
+
+// Evaluate gives the value of an annotation's argument, or nil if there is none.
+func (m *Machine) Evaluate(in *ir.Class, n *ir.Node) (v Value) {
+	if n != nil {
+		m.Isolated(in, func() { v = m.eval(n) })
+	}
+	return v
+}
+
+// Here is the place of the call that is being evaluated.
+func (m *Machine) Here() facts.Position { return m.frame.at }
+
+// Callers gives the methods that are running, innermost first.
+func (m *Machine) Callers() (methods []*ir.Method) {
+	for f := m.frame; f != nil; f = f.caller {
+		methods = append(methods, f.method)
+	}
+	return methods
+}
+
+// Unknown makes a value that is lost here.
+func (m *Machine) Unknown(name, why string) *Unknown {
+	return &Unknown{Name: name, Lost: facts.Step{At: m.frame.at, What: why}}
+}
+
+// derived makes an unknown value that follows from others.
+func (m *Machine) derived(name, why string, from ...Value) *Unknown {
+	u := m.Unknown(name, why)
+	for _, v := range from {
+		selects, fromMessage := m.taint(v, 0)
+		u.Selects, u.FromMessage = u.Selects || selects, u.FromMessage || fromMessage
+		if source, ok := v.(*Unknown); ok {
+			u.unused, u.external = u.unused || source.unused, u.external || source.external
+		}
+	}
+	return u
+}
+
+// NewObject makes an object of a library's class.
+func (m *Machine) NewObject(typeName string, fields map[string]Value) *Object {
+	if fields == nil {
+		fields = map[string]Value{}
+	}
+	return &Object{Type: ir.Type{Name: typeName}, Fields: fields, At: m.frame.at, born: m.path, origin: m.here()}
+}
+
+// Store sets a field on the current path.
+func (m *Machine) Store(o *Object, name string, v Value) {
+	old := o.Fields[name]
+	if old == nil && o.Class != nil && (o.Managed || o.Supposed) && !m.space.Implies(o.born, m.path) {
+		old = m.field(o, name)
+	} else if old == nil {
+		old = Null{}
+	}
+	o.Fields[name] = m.overwrite(old, v, o.born)
+}

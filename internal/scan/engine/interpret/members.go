@@ -1,0 +1,242 @@
+package interpret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/logic"
+)
+
+// name evaluates a variable or, in Java, anything that stands without a receiver.
+func (m *Machine) name(name string) Value {
+	if slot := m.frame.lookup(name); slot != nil {
+		for _, typed := range slices.Backward(slot.tested) {
+			if typed.Value != slot.value && m.space.Implies(m.path, typed.When) {
+				return m.Narrow(typed.Value)
+			}
+		}
+		return m.Narrow(slot.value)
+	} else if holder := m.holderOf(name); holder != nil {
+		return m.Member(holder, name)
+	}
+	class := m.frame.method.Class
+	t := ir.Type{Name: name, Scope: class}
+	if full := class.File.Imports[name]; full != "" {
+		t.Name = full
+	}
+	if m.Language == ir.Java && (m.ClassOf(t) != nil || strings.ToUpper(name) != name || name == "UUID") {
+		return &Static{t}
+	}
+	return m.Unknown(name, name+" is declared in code that was not read")
+}
+
+// holderOf gives the object or class that has a field which Java code names on its own, or nil.
+func (m *Machine) holderOf(name string) Value {
+	return m.enclosing(name, func(c *ir.Class) bool { return m.Field(c, name) != nil })
+}
+
+// enclosing finds a member in the classes around the running code, and then in its static imports.
+func (m *Machine) enclosing(name string, has func(*ir.Class) bool) Value {
+	if m.Language != ir.Java {
+		return nil
+	}
+	scope := m.frame.method.Class
+	for c := scope; c != nil; c = c.Outer {
+		if !has(c) {
+			continue
+		}
+		for f := m.frame; f != nil; f = f.captured {
+			if f.this != nil && f.method.Class == c {
+				return f.this
+			}
+		}
+		return &Static{ir.Type{Name: c.Name}}
+	}
+	for _, imported := range scope.File.Statics {
+		class, member := imported[:max(strings.LastIndex(imported, "."), 0)], ir.ShortName(imported)
+		if member == name || member == "*" && has(m.Class(class)) {
+			return &Static{ir.Type{Name: class}}
+		}
+	}
+	return nil
+}
+
+// Member reads a field or a constant.
+func (m *Machine) Member(receiver Value, name string) Value {
+	return m.Each(receiver, func(receiver Value) Value {
+		class := m.ClassOf(TypeOf(receiver))
+		if f := m.Field(class, name); f != nil && f.Static {
+			if r, received := receiver.(*Received); received {
+				return cmp.Or(m.constantByClass(r, name), m.staticField(class, name))
+			}
+			if u, unknown := receiver.(*Unknown); !unknown || m.Language == ir.Java || u.expanded != nil && class.Instantiable() {
+				return m.staticField(class, name)
+			}
+		}
+		switch r := receiver.(type) {
+		case Null:
+			return r
+		case *Object:
+			return m.field(r, name)
+		case *Received:
+			if v := m.constantByClass(r, name); v != nil {
+				return v
+			}
+			return m.receivedField(r, name)
+		case *Static:
+			return m.staticMember(r.Type, name)
+		case *Text: // $class::KEY
+			if named := m.namedType(r); named.Name != "" {
+				return m.Member(&Static{named}, name)
+			}
+		case *List:
+			if name == "length" {
+				return m.size(r)
+			}
+		case *Unknown:
+			if expanded := m.Expand(r, name); expanded != receiver {
+				return m.Member(expanded, name)
+			}
+			return m.partOf(r, name)
+		}
+		return m.derived(name, name+" is a field of something that is known only at run time", receiver)
+	})
+}
+
+// partOf is a field, or the result of a getter, of an unknown value.
+func (m *Machine) partOf(u *Unknown, name string) *Unknown {
+	part := m.derived(name, "", u)
+	part.Lost, part.fieldOf, part.Injected = u.Lost, u.fieldOf, u.Injected
+	if name == "value" || name == "name" && m.ClassOf(u.Type) != nil {
+		part.Name = u.Name
+	}
+	return part
+}
+
+func (m *Machine) staticMember(t ir.Type, name string) Value {
+	if v := m.Framework.Constant(t.Short(), name); v != nil {
+		return v
+	}
+	inner := ir.Type{Name: m.NameOf(t) + "." + name}
+	isPackage := !ir.IsCapitalized(t.Short())
+	if m.Language == ir.Java && (m.ClassOf(inner) != nil || isPackage || ir.IsCapitalized(name) && strings.ToUpper(name) != name) {
+		return &Static{inner}
+	} else if t.Name == "Boolean" {
+		return BoolOf(name == "TRUE")
+	}
+	full := strings.TrimPrefix(t.Short()+"."+name, ".")
+	return m.Unknown(full, full+" is declared in code that was not read")
+}
+
+func (m *Machine) field(o *Object, name string) Value {
+	v := o.Fields[name]
+	if v == nil {
+		v = m.unsetField(o, name)
+		o.Fields[name] = v
+	}
+	switch text, isText := v.(*Text); {
+	case o.Managed:
+		return m.usedHere(m.Narrow(v))
+	case o.Case != nil && isText:
+		used := *text
+		used.origin = o.origin
+		return &used
+	}
+	return m.Narrow(v)
+}
+
+func (m *Machine) unsetField(o *Object, name string) (v Value) {
+	f := m.Field(o.Class, name)
+	if f == nil {
+		u := m.Unknown(name, name+" is a field of a class that was not read")
+		u.Injected = o.Managed
+		return u
+	}
+	if o.Managed || o.Supposed {
+		if v = m.Framework.Inject(o.Class, f); v != nil {
+			return v
+		}
+	}
+	if o.Managed {
+		return m.dependency(f)
+	}
+	if f.Value != nil && !f.Promoted && (f.Final || !m.changesElsewhere(f, nil)) {
+		return m.Evaluate(f.Class, f.Value)
+	}
+	u := m.Unknown(name, ir.ShortName(o.Class.Name)+"."+name+" is set at run time")
+	u.Type = f.Type
+	if source, ok := o.Fields[supposedFrom].(*Unknown); ok {
+		u.Selects, u.FromMessage, u.external, u.unused, u.fieldOf = source.Selects && discriminator.MatchString(name), source.FromMessage, source.external, source.unused || m.hasNoRows(o.Class), o.Class
+	}
+	return u
+}
+
+func (m *Machine) setMember(receiver Value, name string, v Value) {
+	m.Each(receiver, func(receiver Value) Value {
+		class := m.ClassOf(TypeOf(receiver))
+		if f := m.Field(class, name); f != nil && f.Static {
+			m.Store(m.staticsOf(f.Class), name, v)
+			return nil
+		}
+		switch r := receiver.(type) {
+		case *Object:
+			if m.Store(r, name, v); r.Managed {
+				m.Do(dispatch.Call)
+			}
+		case *Received:
+			if field, ok := m.payloadField(r, m.Field(class, name)); ok {
+				m.recorder.Optional(field)
+			}
+		case *Unknown:
+			if expanded := m.Expand(r, name); expanded != receiver {
+				m.setMember(expanded, name, v)
+			}
+		}
+		return nil
+	})
+}
+
+// staticsOf gives the holder of a class's static fields, which are evaluated as they are needed.
+func (m *Machine) staticsOf(c *ir.Class) *Object {
+	holder := m.statics[c]
+	if holder == nil {
+		holder = &Object{Fields: map[string]Value{}, born: logic.True}
+		if m.statics[c] = holder; c.Initializer != nil {
+			m.Isolated(c, func() { m.run(c.Initializer, nil, c, &Call{}, nil) })
+		}
+	}
+	return holder
+}
+
+func (m *Machine) staticField(class *ir.Class, name string) Value {
+	f := m.Field(class, name)
+	holder := m.staticsOf(f.Class)
+	if holder.Fields[name] == nil {
+		u := m.Unknown(name, ConstantName(f)+" is set at run time")
+		u.Type, u.Injected, holder.Fields[name] = f.Type, true, u // also ends a cycle
+		if f.Case {
+			m.Isolated(f.Class, func() { holder.Fields[name] = m.enumCase(f) })
+		} else if f.Value != nil && f.Value.Op != ir.Null {
+			holder.Fields[name] = m.refine(named(m.Evaluate(f.Class, f.Value), f), f.Type)
+		}
+		if l := AsList(holder.Fields[name]); l != nil {
+			l.shared, l.Open = true, l.Open || m.changesElsewhere(f, nil)
+		} else if !f.Final && m.changesElsewhere(f, nil) {
+			holder.Fields[name] = u
+		}
+	}
+	return m.usedHere(m.Narrow(holder.Fields[name]))
+}
+
+// named notes the constant that holds a text, unless it only repeats another.
+func named(v Value, f *ir.Field) Value {
+	if text, ok := v.(*Text); ok && text.Constant == nil && f.Final {
+		copied := *text
+		copied.Constant = f
+		return &copied
+	}
+	return v
+}

@@ -1,0 +1,250 @@
+package interpret
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/logic"
+)
+
+// discriminator matches the fields and headers that say which message this is. A test of any other is business logic.
+var discriminator = regexp.MustCompile(`(?i)^(x-)?((event|message|msg|command|routing|notification)[_-]?)?(type|kind|action|operation|topic|pattern)$` +
+	`|^(x-)?((event|message|msg|command)[_-]?(name|class)?|routing[_-]?key|__TypeId__)$`)
+
+// Part gives a part of the message being consumed.
+func Part(field facts.Field, path string) *Received {
+	return &Received{Subject: facts.Subject{Field: field, Path: path}}
+}
+
+func (r *Received) name() string {
+	return cmp.Or(ir.ShortName(r.Subject.Path), string(r.Subject.Field))
+}
+
+func (r *Received) selects() bool {
+	if r.Subject.Field == facts.FieldBody || r.Subject.Field == facts.FieldHeader {
+		return r.picksClass || discriminator.MatchString(r.name())
+	}
+	return true
+}
+
+// choosingClass marks the part of the message by which a serializer chooses, if it is a class that is chosen.
+func (m *Machine) choosingClass(v Value, isClass func() bool) Value {
+	if r, ok := v.(*Received); ok && m.preparing && r.Subject.Path != "" && !r.selects() && isClass() {
+		marked := *r
+		marked.picksClass = true
+		return &marked
+	}
+	return v
+}
+
+// taint says whether a value follows from what a consumer selects on, and whether from any part of the message.
+func (m *Machine) taint(v Value, depth int) (selects, fromMessage bool) {
+	add := func(part Value) {
+		if depth < 3 && m.recorder != nil {
+			a, b := m.taint(part, depth+1)
+			selects, fromMessage = selects || a, fromMessage || b
+		}
+	}
+	switch v := v.(type) {
+	case *Received:
+		return v.selects(), true
+	case *Unknown:
+		return v.Selects, v.FromMessage
+	case Bool:
+		return v.When.ReadsMessage(), v.When.ReadsMessage()
+	case *Text:
+		for _, p := range v.Pieces {
+			if p.Hole != nil {
+				add(p.Hole)
+			}
+		}
+	case *Choice:
+		for _, a := range v.Alternatives[:min(len(v.Alternatives), 32)] {
+			add(Bool{a.When})
+			add(a.Value)
+		}
+	case *List:
+		for _, e := range v.Entries[:min(len(v.Entries), 32)] {
+			add(e.Value)
+		}
+	case *Object:
+		if v.Class == nil {
+			for _, field := range v.Fields {
+				add(field)
+			}
+		}
+	}
+	return selects, fromMessage
+}
+
+func (m *Machine) variableFor(test facts.Condition) *logic.Var {
+	id := fmt.Sprint(test.Op, test.Subject, test.Values)
+	if m.subjects[id] == nil {
+		m.subjects[id] = m.space.NewVar(&test)
+	}
+	return m.subjects[id]
+}
+
+func (m *Machine) testMessage(op facts.Op, subject facts.Subject, operand facts.Name) *logic.Cond {
+	if op == facts.OpEquals && !operand.Template {
+		return m.space.Is(m.variableFor(facts.Condition{Op: op, Subject: subject}), operand.Text)
+	}
+	return m.space.Is(m.variableFor(facts.Condition{Op: op, Subject: subject, Values: []facts.Name{operand}}), logic.Yes)
+}
+
+// ClassIs holds where a part of the message names one of the classes.
+func (m *Machine) ClassIs(subject facts.Subject, names []string) *logic.Cond {
+	var tests []*logic.Cond
+	for _, name := range names {
+		tests = append(tests, m.testMessage(facts.OpEquals, subject, facts.Literal(name)))
+	}
+	return m.space.AnyOf(tests)
+}
+
+// onlyValue gives the value of a part of the message, if the path leaves only one.
+func (m *Machine) onlyValue(r *Received) (string, bool) {
+	values, _ := m.path.Values(m.variableFor(facts.Condition{Op: facts.OpEquals, Subject: r.Subject}))
+	if len(values) != 1 {
+		return "", false
+	}
+	return values[0], true
+}
+
+func (r *Received) child(name string) *Received {
+	return Part(r.Subject.Field, strings.TrimPrefix(r.Subject.Path+"."+name, "."))
+}
+
+func (m *Machine) receivedField(r *Received, name string) Value {
+	class := m.ClassOf(r.Type)
+	f := m.Field(class, name)
+	switch {
+	case class != nil && class.Kind == ir.Enum && name == "value" && m.Language == ir.PHP:
+		return &Received{Subject: r.Subject}
+	case class != nil && class.Kind == ir.Enum:
+		return m.Member(m.caseOf(r, class), name)
+	case r.separator != "":
+		return m.derived(name, "it follows from the words of the key", r)
+	case f == nil:
+		return r.child(name)
+	case f.Value != nil && f.Final && m.Language == ir.Java:
+		return m.Evaluate(f.Class, f.Value)
+	}
+	child := r.child(m.wireName(f))
+	child.Type = f.Type
+	if field, ok := m.payloadField(r, f); ok {
+		child.ByName, child.field = true, &field
+		m.noteRead(field)
+	}
+	return child
+}
+
+func (m *Machine) receivedIndex(r *Received, key Value) Value {
+	name, fixed := Fixed(key)
+	place, numbered := key.(Number)
+	switch {
+	case r.separator != "" && numbered:
+		return m.edit(r, facts.Edit{Op: facts.EditWord, Text: r.separator, Index: int(place)})
+	case !fixed || r.separator != "" || r.selects() && numbered:
+		return m.derived("value", "it is a part of the message that is chosen at run time", r, key)
+	case r.Subject.Field == facts.FieldHeader && r.Subject.Path == "":
+		return Header(name)
+	}
+	return r.child(name)
+}
+
+// Header gives a header of the message being consumed. Spring shows some of its properties as headers.
+func Header(name string) *Received {
+	if field, ok := map[string]facts.Field{"amqp_receivedRoutingKey": facts.FieldKey, "amqp_receivedExchange": facts.FieldExchange, "amqp_type": facts.FieldType}[name]; ok {
+		return Part(field, "")
+	}
+	return Part(facts.FieldHeader, name)
+}
+
+func (m *Machine) caseOf(r *Received, enum *ir.Class) Value {
+	var alternatives []Alternative
+	rest := logic.True
+	for _, c := range m.cases(enum) {
+		when := m.space.And(rest, m.equal(r, c))
+		alternatives, rest = append(alternatives, Alternative{when, c}), m.space.Without(rest, when)
+	}
+	return m.choose(append(alternatives, Alternative{rest, Null{}}))
+}
+
+// expandReceived gives a body once for each class that it can have, where that decides which method runs.
+func (m *Machine) expandReceived(r *Received, name string) Value {
+	class := m.ClassOf(r.Type)
+	method := m.Method(class, name)
+	if class != nil && class.Kind == ir.Enum && method != nil {
+		return m.caseOf(r, class)
+	}
+	if r.ClassIn == nil || class == nil || method != nil && method.Body != nil && len(m.Subtypes(class.Name)) <= 1 {
+		return r
+	}
+	var alternatives []Alternative
+	rest := m.ofFamily(r)
+	for _, sub := range m.Subtypes(class.Name) {
+		if own := m.Method(sub, name); own != method || method != nil && usesClass(method) {
+			when := m.ClassIs(*r.ClassIn, []string{sub.Name})
+			alternatives, rest = append(alternatives, Alternative{when, &Received{Subject: r.Subject, Type: ir.Type{Name: sub.Name}, ByName: r.ByName}}), m.space.Without(rest, when)
+		}
+	}
+	if len(alternatives) == 0 {
+		return r
+	}
+	return m.choose(append(alternatives, Alternative{rest, &Received{Subject: r.Subject, Type: r.Type, ByName: r.ByName}}))
+}
+
+// ofFamily holds where a body has its declared type, if the path says that it has. Without it, a test of
+// what each class gives would seem to take every message that the code does not name.
+func (m *Machine) ofFamily(r *Received) *logic.Cond {
+	family := m.Family(m.NameOf(r.Type))
+	if !m.space.Implies(m.path, m.ClassIs(*r.ClassIn, family)) {
+		return logic.True
+	} else if len(family) > 1 { // the first is there again if it can have objects
+		family = family[1:]
+	}
+	return m.ClassIs(*r.ClassIn, family)
+}
+
+// eachClass gives the name of each class in sight that a body can have.
+func (m *Machine) eachClass(r *Received) Value {
+	var alternatives []Alternative
+	rest := m.ofFamily(r)
+	for _, sub := range m.Subtypes(r.Type.Name) {
+		when := m.ClassIs(*r.ClassIn, []string{sub.Name})
+		alternatives, rest = append(alternatives, Alternative{when, Literal(sub.Name)}), m.space.Without(rest, when)
+	}
+	return m.choose(append(alternatives, Alternative{rest, m.className(r)}))
+}
+
+// constantByClass reads $message::KEY for each class that a body can have. It gives nil if the class does not decide it.
+func (m *Machine) constantByClass(r *Received, name string) Value {
+	if r.ClassIn == nil || m.Language != ir.PHP {
+		return nil
+	}
+	var alternatives []Alternative
+	rest := m.ofFamily(r)
+	for _, sub := range m.Subtypes(r.Type.Name) {
+		if f := m.Field(sub, name); f != nil && f.Static && sub != m.ClassOf(r.Type) {
+			when := m.ClassIs(*r.ClassIn, []string{sub.Name})
+			alternatives, rest = append(alternatives, Alternative{when, m.staticField(sub, name)}), m.space.Without(rest, when)
+		}
+	}
+	if alternatives == nil {
+		return nil
+	}
+	return m.choose(append(alternatives, Alternative{rest, m.Member(&Static{r.Type}, name)}))
+}
+
+// usesClass reports whether an inherited method may give something else for each class.
+func usesClass(method *ir.Method) (uses bool) {
+	method.Body.Walk(func(n *ir.Node) {
+		uses = uses || n.Op == ir.TypeName && n.Type.Name == "static" || slices.Contains([]ir.Op{ir.Call, ir.ClassLiteral}, n.Op)
+	})
+	return uses
+}

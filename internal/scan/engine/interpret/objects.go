@@ -1,0 +1,235 @@
+package interpret
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/logic"
+)
+
+func (m *Machine) allocate(class *ir.Class) *Object {
+	o := m.NewObject(class.Name, nil)
+	if o.Class = class; class.Outer != nil && !class.Static {
+		o.captured = m.frame
+	}
+	return o
+}
+
+// initialize runs the fields' initializers.
+func (m *Machine) initialize(o *Object) {
+	caller := m.frame
+	for _, f := range m.InstanceFields(o.Class) {
+		if f.Value != nil && !f.Promoted && caller.depth <= maxCallDepth && (!o.Managed || f.Value.Op != ir.Null) {
+			m.frame = &frame{method: &ir.Method{Class: f.Class}, this: o, static: o.Class, caller: caller, captured: o.captured, depth: caller.depth + 1, at: f.At}
+			o.Fields[f.Name] = m.refine(m.byValue(m.eval(f.Value), 0), f.Type)
+		}
+	}
+	m.frame = caller
+}
+
+func (m *Machine) construct(t ir.Type, c *Call) Value {
+	c.Name = ir.Constructor
+	class := m.ClassOf(t)
+	if class == nil {
+		return m.library(c.on(&Static{t}), nil)
+	}
+	if initializer := m.Method(class, c.Name); initializer != nil && strings.Contains(class.Name, "@") && m.Language == ir.Java && m.ClassOf(class.Parent) == nil {
+		made := m.library(c.on(&Static{class.Parent}), nil) // new HashMap<>() {{ put("a", b); }}
+		m.run(initializer, made, class, &Call{}, m.frame)
+		return made
+	}
+	o := m.allocate(class)
+	m.initialize(o)
+	if strings.Contains(class.Name, "@") && m.ClassOf(class.Parent) != nil && m.Language == ir.Java {
+		class = m.ClassOf(class.Parent)
+	}
+	if constructor := m.overload(class, c); constructor != nil {
+		m.Run(constructor, c.on(o))
+	} else if m.Language == ir.Java {
+		m.fillGenerated(o, class, c.Args)
+	}
+	m.pools.add(m, o)
+	return o
+}
+
+// constructNamed is "new $class".
+func (m *Machine) constructNamed(name Value, c *Call) Value {
+	if t := m.namedType(name); t.Name != "" {
+		return m.construct(t, c)
+	} else if r, ok := name.(*Received); ok {
+		return &Received{Subject: facts.Subject{Field: facts.FieldBody}, ClassIn: &r.Subject}
+	}
+	return m.derived("message", "its class is chosen at run time", name)
+}
+
+// Instance gives the object that the container makes of a class.
+func (m *Machine) Instance(class *ir.Class) *Object {
+	if o := m.instances[class]; o != nil {
+		return o
+	}
+	o := &Object{Class: class, Type: ir.Type{Name: class.Name}, Fields: map[string]Value{}, At: class.At, Managed: true, born: logic.True}
+	m.instances[class] = o
+	m.Isolated(class, func() { m.assemble(o) })
+	for _, f := range m.InstanceFields(class) {
+		if l := AsList(o.Fields[f.Name]); l != nil {
+			l.shared, l.Open = true, l.Open || m.changesElsewhere(f, m.entered)
+		} else if f.Value != nil && !f.Final && !f.Promoted && m.changesElsewhere(f, m.entered) {
+			delete(o.Fields, f.Name)
+		}
+	}
+	return o
+}
+
+// assemble does what a container does: it constructs, injects, and calls the methods that ask for it.
+func (m *Machine) assemble(o *Object) {
+	m.initialize(o)
+	for _, f := range m.InstanceFields(o.Class) {
+		if f.Value != nil && m.Language == ir.Java && m.Framework.Inject(o.Class, f) != nil {
+			delete(o.Fields, f.Name)
+		}
+	}
+	var calls []*ir.Method
+	constructors := m.Methods(o.Class, ir.Constructor)
+	if i := slices.IndexFunc(constructors, func(c *ir.Method) bool { return c.Annotation("Autowired", "Inject") != nil }); len(constructors) > 0 {
+		if chosen := constructors[max(i, 0)]; chosen.Class == o.Class || m.Language == ir.PHP {
+			calls = append(calls, chosen)
+		}
+	}
+	for _, class := range m.Lineage(o.Class) {
+		for _, method := range class.Methods {
+			if method.Name != ir.Constructor && method.Annotation("Bean") == nil &&
+				(method.Annotation("PostConstruct", "Required", "Autowired", "Value") != nil || method.Name == "afterPropertiesSet") {
+				calls = append(calls, method)
+			}
+		}
+	}
+	for _, method := range calls {
+		if m.path = logic.True; method.Body != nil {
+			m.run(method, o, o.Class, m.Injected(o.Class, method), nil)
+		}
+	}
+}
+
+// Injected gives a call of a method with the arguments that the container would pass.
+func (m *Machine) Injected(owner *ir.Class, method *ir.Method) *Call {
+	c := &Call{Name: method.Name}
+	for _, param := range method.Params {
+		if len(method.Params) == 1 && method.Annotation("Value") != nil { // on a setter
+			annotated := *param
+			annotated.Annotations, param = method.Annotations, &annotated
+		}
+		v := m.Framework.Inject(owner, param)
+		if v == nil && param.Value != nil && m.ClassOf(param.Type) == nil && param.Value.Op != ir.Null {
+			v = m.Evaluate(method.Class, param.Value)
+		} else if v == nil {
+			v = m.dependency(param)
+		}
+		c.Args = append(c.Args, v)
+	}
+	return c
+}
+
+// dependency is what the container chooses by type. It is looked into only when it is used.
+func (m *Machine) dependency(f *ir.Field) *Unknown {
+	return &Unknown{Name: f.Name, Type: f.Type, Injected: true, Lost: facts.Step{At: f.At, What: f.Name + " is set by the container or at run time"}}
+}
+
+// supposedFrom is the field in which a supposed object keeps the unknown value that it stands for.
+const supposedFrom = "\x00from"
+
+// Expand gives the objects that an unknown value can be, or the value itself. Member is what is about to be used of it, if anything.
+func (m *Machine) Expand(u *Unknown, member string) Value {
+	if u.expanded != nil {
+		return u.expanded
+	}
+	var classes []*ir.Class
+	for _, t := range u.Type.Members() {
+		if class := m.ClassOf(t); class != nil && class.Kind != ir.Enum {
+			classes = append(classes, m.likely(m.Subtypes(class.Name))...)
+		}
+	}
+	if name := u.Type.Name; (name == "" || name == "object" || name == "mixed") && u.Type.Union == nil && member != "" && !u.Selects {
+		classes = m.likely(m.Framework.Suspects(member))
+	}
+	// What the key has chosen must not be replaced by all that it could have chosen.
+	if len(classes) == 0 || len(classes) > maxIterations || u.Selects && len(classes) > 1 {
+		return u
+	}
+	var objects []Value
+	for _, class := range classes {
+		if pooled := m.pools.objects(class); len(pooled) > 0 && !u.external && !u.FromMessage {
+			objects = append(objects, pooled...)
+		} else if m.Framework.Manages(class) {
+			objects = append(objects, m.Instance(class))
+		} else {
+			objects = append(objects, m.suppose(class, u, len(classes) > 1))
+		}
+	}
+	u.expanded = m.OneOf(objects)
+	return u.expanded
+}
+
+// likely leaves out the classes that nothing makes, unless that is all of them.
+func (m *Machine) likely(classes []*ir.Class) []*ir.Class {
+	made := slices.DeleteFunc(slices.Clone(classes), func(c *ir.Class) bool {
+		_, constructed := m.index.constructions[c]
+		return !constructed && !m.Framework.Manages(c)
+	})
+	if len(made) == 0 {
+		return classes
+	}
+	return made
+}
+
+func (m *Machine) suppose(class *ir.Class, u *Unknown, oneOfMany bool) *Object {
+	o := m.NewObject(class.Name, map[string]Value{supposedFrom: u})
+	o.Class, o.Supposed = class, true
+	if at, made := m.index.constructions[class]; made && (oneOfMany || m.ClassOf(u.Type) != class) {
+		o.origin = origin{at: at}
+	}
+	return o
+}
+
+// Constructed gives a place where the code makes an object of a class.
+func (m *Machine) Constructed(class *ir.Class) (facts.Position, bool) {
+	at, made := m.index.constructions[class]
+	return at, made
+}
+
+// className evaluates "$x::class", "X.class" and "x.getClass()".
+func (m *Machine) className(v Value) Value {
+	return m.Each(v, func(v Value) Value {
+		switch v := v.(type) {
+		case *Received:
+			if v.ClassIn != nil {
+				return &Received{Subject: *v.ClassIn}
+			}
+		case *Unknown:
+			if expanded := m.Expand(v, ""); expanded != Value(v) {
+				return m.className(expanded)
+			}
+			return m.partOf(v, "class")
+		}
+		if TypeOf(v).Name == "" {
+			return m.derived("class", "its class is known only at run time", v)
+		}
+		name := Literal(m.NameOf(TypeOf(v)))
+		if name.origin = originOf(v); name.origin.at.IsZero() {
+			name.origin = m.here()
+		}
+		return name
+	})
+}
+
+// SupposedFrom gives the unknown value that an object stands for, or any other value as it is.
+func SupposedFrom(v Value) Value {
+	if o, ok := v.(*Object); ok && o.Supposed {
+		return o.Fields[supposedFrom]
+	}
+	return v
+}
+
+// Adopt makes an object that code has constructed one of the container's.
+func (m *Machine) Adopt(o *Object) { o.Managed = true }

@@ -1,0 +1,168 @@
+package interpret
+
+import (
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/logic"
+)
+
+// execute runs a statement. It reports false for a node that is an expression.
+func (m *Machine) execute(n *ir.Node) bool {
+	switch f := m.frame; n.Op {
+	case ir.Block:
+		for i, entry := 0, m.path; i < len(n.Kids) && !m.halted(); i++ {
+			m.eval(n.Kids[i])
+			m.untangle(entry)
+		}
+	case ir.Declare:
+		m.declare(n.Text, m.refine(m.eval(n.Kids[0]), *n.Type))
+		m.Do(dispatch.Classify)
+	case ir.If:
+		m.branch(n)
+	case ir.Loop:
+		m.loop(n)
+	case ir.Each:
+		m.forEach(n)
+	case ir.Try:
+		m.try(n)
+	case ir.Return:
+		f.returned = m.leave(n.Kids[0], &f.returned)
+	case ir.Result:
+		if i := m.innermost(false); i != nil {
+			i.results = m.leave(n.Kids[0], &i.results)
+		}
+	case ir.Yield:
+		if f.yielded == nil {
+			f.yielded = &List{}
+		}
+		m.addElement(f.yielded, n.Kids[0], m.path)
+	case ir.Throw:
+		m.throw(n.Kids[0])
+	case ir.Labelled:
+		f.label = n.Text
+		m.eval(n.Kids[0])
+	case ir.Break, ir.Continue:
+		m.jump(n)
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *Machine) jump(n *ir.Node) {
+	target := m.innermost(true)
+	if all := m.frame.jumps; n.Text != "" {
+		i := slices.IndexFunc(all, func(j *jumps) bool { return j.label == n.Text })
+		if i < 0 { // running on loses nothing that follows the block
+			m.Lose("a jump out of a labelled block is not followed")
+			return
+		}
+		target = all[i]
+	} else if (n.Op == ir.Break || target == nil) && len(all) > 0 {
+		target = all[len(all)-1]
+	}
+	if target != nil && target.loop && n.Op == ir.Continue {
+		target.continued = m.space.Or(target.continued, m.path)
+	} else if target != nil {
+		target.broke = m.space.Or(target.broke, m.path)
+	}
+	m.path = logic.False
+}
+
+// leave ends the path with a value, and gives the values so far with that one.
+func (m *Machine) leave(n *ir.Node, values *[]Alternative) []Alternative {
+	v := m.eval(n)
+	if n != nil && n.Op != ir.Null {
+		m.Do(dispatch.Classify)
+	}
+	path := m.path
+	m.path = logic.False
+	return append(*values, Alternative{path, v})
+}
+
+// resume continues the paths that left with a value, and the one that ran to the end.
+func (m *Machine) resume(entry *logic.Cond, left []Alternative) Value {
+	left = append(left, Alternative{m.path, Null{}})
+	paths := make([]*logic.Cond, len(left))
+	for i, a := range left {
+		if paths[i] = a.When; a.When != logic.False {
+			left[i].When = m.space.Within(a.When, entry)
+		}
+	}
+	m.path = m.space.AnyOf(paths)
+	return m.tidy(m.choose(left))
+}
+
+func (m *Machine) innermost(loop bool) *jumps {
+	for _, j := range slices.Backward(m.frame.jumps) {
+		if j.loop == loop {
+			return j
+		}
+	}
+	return nil
+}
+
+func (m *Machine) jumping(loop bool, run func(*jumps)) *jumps {
+	f, j := m.frame, &jumps{loop: loop, label: m.frame.label, broke: logic.False, continued: logic.False}
+	f.jumps, f.label = append(f.jumps, j), ""
+	run(j)
+	f.jumps, m.path = f.jumps[:len(f.jumps)-1], m.space.Or(m.path, j.broke)
+	return j
+}
+
+func (m *Machine) iterate(j *jumps, body *ir.Node) {
+	m.eval(body)
+	m.path, j.continued = m.space.Or(m.path, j.continued), logic.False
+}
+
+// loop unrolls while the condition is sure to hold. What remains runs once, with the variables that it changes unknown.
+func (m *Machine) loop(n *ir.Node) {
+	condition, body, update := n.Kids[0], n.Kids[1], n.Kids[2]
+	m.jumping(true, func(j *jumps) {
+		for i := 0; condition != nil && i < maxIterations && !m.halted(); i++ {
+			holds := m.Truth(m.eval(condition))
+			if !m.space.Overlap(m.path, holds) {
+				return
+			} else if !m.space.Implies(m.path, holds) {
+				break
+			}
+			m.iterate(j, body)
+			m.eval(update)
+		}
+		n.Walk(func(inner *ir.Node) {
+			if inner.Op == ir.Assign && inner.Kids[0].Op == ir.Name && inner.Kids[1].Op == ir.Binary && m.frame.lookup(inner.Kids[0].Text) != nil {
+				m.assign(inner.Kids[0], m.derived(inner.Kids[0].Text, "it changes in a loop", m.eval(inner.Kids[0])))
+			}
+		})
+		m.under(m.space.Maybe(), func() { m.iterate(j, body) })
+	})
+}
+
+func (m *Machine) forEach(n *ir.Node) {
+	list := m.eval(n.Kids[0])
+	if o, isObject := list.(*Object); isObject {
+		list = m.derived("element", "it comes from an iterator", o)
+	}
+	m.jumping(true, func(j *jumps) {
+		m.Elements(list, func(key, element Value) {
+			if n.Kids[1] != nil {
+				m.bindLoopVariable(n.Kids[1], key)
+			}
+			m.bindLoopVariable(n.Kids[2], element)
+			m.iterate(j, n.Kids[3])
+		})
+	})
+}
+
+func (m *Machine) bindLoopVariable(target *ir.Node, v Value) {
+	switch target.Op {
+	case ir.Declare:
+		m.declare(target.Text, m.refine(v, *target.Type))
+	case ir.Name:
+		m.declare(target.Text, v)
+	default:
+		m.assign(target, v)
+	}
+}

@@ -1,0 +1,216 @@
+package interpret
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/logic"
+)
+
+// Text gives a plain value as the language would turn it into a string.
+func (m *Machine) Text(v Value) *Text {
+	hole, _ := v.(*Unknown)
+	switch v := v.(type) {
+	case *Text:
+		return v
+	case Number:
+		text, _ := Fixed(v)
+		return Literal(text)
+	case *Object:
+		if v.Case != nil || m.Method(v.Class, "toString") != nil || m.Method(v.Class, "__toString") != nil {
+			name := map[ir.Language]string{ir.PHP: "__toString", ir.Java: "toString"}[m.Language]
+			if text, ok := m.Send(v, name).(*Text); ok {
+				return text
+			}
+		}
+	case *Received:
+		if value, only := m.onlyValue(v); only {
+			return Literal(value)
+		}
+		hole = m.derived(v.name(), "it comes with the message being consumed", v)
+	}
+	if hole == nil {
+		hole = m.derived("value", "it is not text that can be followed", v)
+	}
+	return &Text{Pieces: []Piece{{Hole: hole}}}
+}
+
+// Join concatenates plain values.
+func (m *Machine) Join(values ...Value) *Text {
+	joined, length := &Text{}, 0
+	for _, v := range values {
+		text := m.Text(v)
+		for _, p := range text.Pieces {
+			if last := len(joined.Pieces) - 1; p.Hole == nil && last >= 0 && joined.Pieces[last].Hole == nil {
+				joined.Pieces[last].Text += p.Text
+			} else if p != (Piece{}) {
+				joined.Pieces = append(joined.Pieces, p)
+			}
+			length += len(p.Text) + 1
+		}
+		if length > maxTextLength {
+			return m.Text(m.derived("value", "the text is too long to follow", values...))
+		}
+		joined.Defaults, joined.Setting = slices.Compact(slices.Sorted(slices.Values(append(joined.Defaults, text.Defaults...)))), joined.Setting || text.Setting
+		// The part that is written furthest out is the one that fixes the whole.
+		if from := text.origin; from.frame != nil && (joined.origin.frame == nil || from.frame.depth < joined.origin.frame.depth) || joined.origin.at.IsZero() {
+			joined.origin = from
+		}
+	}
+	if joined.Pieces == nil {
+		joined.Pieces = []Piece{{}}
+	}
+	return joined
+}
+
+var formatVerb = regexp.MustCompile(`%(?:(\d+)\$)?([-+ 0#]*[\d.]*)([a-zA-Z%])`)
+
+// format is sprintf and String.format.
+func (m *Machine) format(pattern Value, args []Value) Value {
+	text, fixed := Fixed(pattern)
+	if !fixed {
+		return m.derived("value", "its format is known only at run time", append(args, pattern)...)
+	}
+	parts, next, end := []Value{m.withText(pattern, "")}, 0, 0
+	for _, match := range formatVerb.FindAllStringSubmatchIndex(text, -1) {
+		parts, end = append(parts, Literal(text[end:match[0]])), match[1]
+		if text[match[6]] == '%' {
+			parts = append(parts, Literal("%"))
+			continue
+		}
+		place := next
+		if match[2] >= 0 {
+			place, _ = strconv.Atoi(text[match[2]:match[3]])
+			place--
+		} else {
+			next++
+		}
+		if place < 0 || place >= len(args) || match[4] != match[5] {
+			parts = append(parts, m.derived("value", "it is formatted at run time", args...))
+		} else {
+			parts = append(parts, args[place])
+		}
+	}
+	return m.Join(append(parts, Literal(text[end:]))...)
+}
+
+// withText gives other text with the same background.
+func (m *Machine) withText(v Value, text string) *Text {
+	old := m.Text(v)
+	return &Text{Pieces: []Piece{{Text: text}}, Defaults: old.Defaults, Setting: old.Setting, origin: old.origin}
+}
+
+var comparisons = map[string]facts.Op{"startsWith": facts.OpPrefix, "endsWith": facts.OpSuffix, "contains": facts.OpContains, "matches": facts.OpRegexp}
+
+// textMethod calls a method of Java's String on plain values. It gives nil for one that it does not know.
+func (m *Machine) textMethod(text Value, name string, args []Value) Value {
+	c := &Call{Args: args}
+	first, firstFixed := Fixed(c.arg(0))
+	second, secondFixed := Fixed(c.arg(1))
+	_, fixed := Fixed(text)
+	switch name {
+	case "toString", "trim", "strip", "intern", "getBytes", "asText", "textValue", "getAsString":
+		return text
+	case "equalsIgnoreCase":
+		return Bool{m.equal(m.edit(text, facts.Edit{Op: facts.EditLower}), m.edit(c.arg(0), facts.Edit{Op: facts.EditLower}))}
+	case "startsWith", "endsWith", "contains":
+		return Bool{m.compare(comparisons[name], text, c.arg(0))}
+	case "matches":
+		if _, err := regexp.Compile(first); firstFixed && err == nil {
+			return Bool{m.compare(facts.OpRegexp, text, Literal("^(?:"+first+")$"))}
+		}
+	case "isEmpty", "isBlank":
+		return Bool{m.space.Not(m.Truth(text))}
+	case "toLowerCase":
+		return m.edit(text, facts.Edit{Op: facts.EditLower})
+	case "toUpperCase":
+		return m.edit(text, facts.Edit{Op: facts.EditUpper})
+	case "replace":
+		if firstFixed && secondFixed && first != "" && len(second) < 64 {
+			return m.edit(text, facts.Edit{Op: facts.EditReplace, Text: first, With: second})
+		}
+	case "substring":
+		if skip, ok := c.arg(0).(Number); ok && len(args) == 1 && skip >= 0 && (fixed || isReceived(text)) {
+			return m.edit(text, facts.Edit{Op: facts.EditSkip, Index: int(skip)})
+		}
+	case "split":
+		if m.Language == ir.PHP && first != "" {
+			return m.split(text, first)
+		} else if separator := strings.NewReplacer(`\`, "", "[", "", "]", "").Replace(first); firstFixed && len(args) == 1 && len(separator) == 1 {
+			return m.split(text, separator)
+		}
+	case "concat":
+		return m.Join(text, c.arg(0))
+	case "formatted":
+		return m.format(text, args)
+	case "length":
+		if whole, ok := Fixed(text); ok {
+			return Number(len(whole))
+		}
+	case "getName", "getCanonicalName", "getTypeName": // of a class, which is kept as its name
+		if fixed {
+			return text
+		}
+	case "getSimpleName":
+		if whole, ok := Fixed(text); ok {
+			return m.withText(text, ir.ShortName(whole))
+		}
+	}
+	return nil
+}
+
+func (m *Machine) edit(v Value, edit facts.Edit) Value {
+	if r, ok := v.(*Received); ok {
+		edited := &Received{Subject: r.Subject}
+		edited.Subject.Edits = append(slices.Clone(r.Subject.Edits), edit)
+		return edited
+	}
+	parts := []Value{m.withText(v, "")}
+	for _, p := range m.Text(v).Pieces {
+		if p.Hole != nil {
+			parts = append(parts, p.Hole)
+		} else {
+			parts = append(parts, Literal(edit.Apply(p.Text)))
+		}
+	}
+	return m.Join(parts...)
+}
+
+func (m *Machine) split(v Value, separator string) Value {
+	if r, ok := v.(*Received); ok {
+		return &Received{Subject: r.Subject, separator: separator}
+	}
+	whole, fixed := Fixed(v)
+	if !fixed {
+		return nil
+	}
+	words := &List{}
+	for word := range strings.SplitSeq(whole, separator) {
+		words.Entries = append(words.Entries, Entry{Value: m.withText(v, word)})
+	}
+	return words
+}
+
+// joinWith is implode and String.join.
+func (m *Machine) joinWith(separator Value, words []Value) Value {
+	if l := AsList((&Call{Args: words}).arg(0)); len(words) == 1 {
+		if words = nil; l == nil || l.Open {
+			return nil
+		}
+		for _, e := range l.Entries {
+			if e.When != nil && m.space.Without(m.path, e.When) != logic.False {
+				return nil
+			}
+			words = append(words, e.Value)
+		}
+	}
+	var parts []Value
+	for _, word := range words {
+		parts = append(parts, separator, word)
+	}
+	return m.Every(parts[min(1, len(parts)):], func(parts []Value) Value { return m.Join(parts...) })
+}

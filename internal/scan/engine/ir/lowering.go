@@ -1,0 +1,73 @@
+package ir
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
+)
+
+// Make gives a node at the place of one in the source.
+func Make(op Op, from *syntax.Node, text string, kids ...*Node) *Node {
+	n := &Node{Op: op, Text: text, Kids: kids}
+	if from != nil {
+		n.Line, n.Column = from.Line, from.Column
+	}
+	return n
+}
+
+// Typed sets the node's type.
+func (n *Node) Typed(t Type) *Node {
+	n.Type = &t
+	return n
+}
+
+// PlaceOf gives the position of a node of the source.
+func (f *File) PlaceOf(n *syntax.Node) facts.Position {
+	if n == nil {
+		return facts.Position{File: f.Path}
+	}
+	return facts.Position{File: f.Path, Line: int(n.Line), Column: int(n.Column)}
+}
+
+// HasRejected reports whether the grammar rejected a node or one of its children.
+func HasRejected(n *syntax.Node) bool {
+	return n.Is(syntax.Rejected) || n.Find(syntax.Rejected) != nil
+}
+
+// Finish reads the directives, and reports what the grammar rejected. Bodies are those of the methods that were lowered.
+func (f *File) Finish(tree syntax.Tree, bodies []*syntax.Node) {
+	for _, comment := range tree.Comments {
+		if strings.Contains(comment.Text, "catalog:") {
+			f.readDirectives(tree, comment)
+		}
+	}
+	if len(tree.Rejections) == 0 {
+		return
+	}
+	f.Problems = append(f.Problems, facts.Problem{
+		At: f.PlaceOf(tree.Rejections[0]), Message: "this syntax cannot be read, so the construct was skipped",
+		Fix: "correct it; if it is valid but new, say what it does with //evcatalog:publishes KEY or //evcatalog:handles KEY",
+	})
+	f.Damaged = slices.ContainsFunc(tree.Rejections, func(rejected *syntax.Node) bool {
+		return !slices.ContainsFunc(bodies, func(body *syntax.Node) bool {
+			return body.Line <= rejected.Line && rejected.LastLine <= body.LastLine && strings.HasSuffix(body.Text, "}") && strings.Count(body.Text, "{") == strings.Count(body.Text, "}")
+		})
+	})
+}
+
+func (f *File) readDirectives(tree syntax.Tree, comment *syntax.Node) {
+	for i, line := range comment.Lines() {
+		d, ok, err := facts.ParseDirective(line)
+		if d.At = f.PlaceOf(comment); !ok {
+			continue
+		}
+		if d.At.Line += i; err != nil {
+			f.Problems = append(f.Problems, facts.MalformedDirective(d.At, err))
+			continue
+		}
+		d.LastLine = int(tree.EndOfNext(comment.LastLine))
+		f.Directives = append(f.Directives, d)
+	}
+}

@@ -1,0 +1,106 @@
+// Package spring reads applications that use Spring AMQP.
+//
+// Topology comes from evaluating beans and listeners' annotations, and publishes
+// from following the code to a template. The container, its settings and the
+// library's builders are modelled here.
+package spring
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/naming"
+)
+
+var (
+	startsSpring = regexp.MustCompile(`(?m)^\s*@SpringBootApplication|SpringApplication(\.run|Builder)\(`)
+	// otherClient matches code that reaches RabbitMQ without Spring AMQP.
+	otherClient = regexp.MustCompile(`\.basicConsume\(|\.queueBind\(|import reactor\.rabbitmq`)
+	binder      = regexp.MustCompile(`spring-cloud-(starter-stream-rabbit|stream-binder-rabbit)`)
+)
+
+const amqpPackage = "org.springframework.amqp"
+
+// Find gives the Spring applications in a tree that use AMQP, themselves or through a module that they depend on.
+func Find(l *application.Loader) (apps []*application.Application) {
+	modules := findModules(l)
+	needed := map[*module]bool{}
+	all := slices.SortedFunc(maps.Values(modules), func(a, b *module) int { return cmp.Compare(a.dir, b.dir) })
+	for _, m := range all {
+		m.survey(l)
+		for _, library := range m.closure(l, modules) {
+			needed[library] = true
+		}
+	}
+	for _, m := range all {
+		libraries := m.closure(l, modules)
+		usesAMQP := m.evidence != "" || slices.ContainsFunc(libraries, func(library *module) bool { return library.evidence != "" })
+		// A module that nothing starts or includes is taken to be started in some other way.
+		if usesAMQP && (m.starts || !needed[m] && m.evidence != "") {
+			apps = append(apps, m.application(l, libraries))
+		}
+	}
+	return apps
+}
+
+// survey looks through a module's text, so that only applications that use AMQP are parsed.
+func (m *module) survey(l *application.Loader) {
+	if m.surveyed {
+		return
+	}
+	m.surveyed = true
+	unread := func(path, what string) {
+		l.Report(facts.Problem{At: l.At(path, 0), Message: what + " is not read; of Java's clients, only Spring AMQP is", Fix: "pass its bindings with --broker or --definitions"})
+	}
+	if binder.MatchString(m.build) {
+		unread(m.buildFile, "what goes through Spring Cloud Stream")
+	}
+	for _, path := range m.sources {
+		text := l.Peek(path)
+		if m.starts = m.starts || strings.Contains(text, "SpringApplication") && startsSpring.MatchString(text) || strings.Contains(text, "\n@SpringBootApplication"); strings.Contains(text, amqpPackage) {
+			m.evidence = cmp.Or(m.evidence, path)
+		}
+		if strings.Contains(text, "rabbitmq") && otherClient.MatchString(text) {
+			unread(path, "what this file declares or consumes through a channel")
+		}
+	}
+	for _, path := range m.kotlin {
+		if strings.Contains(l.Peek(path), amqpPackage) {
+			l.Report(facts.Problem{At: l.At(path, 0), Message: "this file uses Spring AMQP, but Kotlin is not read", Fix: "pass its bindings with --broker or --definitions"})
+		}
+	}
+}
+
+func (m *module) application(l *application.Loader, libraries []*module) *application.Application {
+	app := &application.Application{
+		Program: naming.Program{Dir: l.Relative(m.dir), Module: cmp.Or(m.name, "app")}, Language: ir.Java, Framework: "Spring",
+		Manifest: cmp.Or(m.buildFile, m.evidence), Sources: m.sources, Sinks: interpret.Sinks{Names: sinks, Packages: []string{amqpPackage, "com.rabbitmq"}},
+	}
+	for _, library := range libraries {
+		app.Libraries = append(app.Libraries, library.asLibrary())
+	}
+	modules := append([]*module{m}, libraries...)
+	app.Evaluate = func(r *application.Run) { read(r, modules) }
+	return app
+}
+
+func (m *module) asLibrary() application.Library {
+	return application.Library{Contracts: facts.Contracts{Module: cmp.Or(m.name, filepath.Base(m.dir)), From: "scanned"}, Sources: m.sources}
+}
+
+// Modules gives every module in a tree as a library.
+func Modules(l *application.Loader) (libraries []application.Library) {
+	modules := findModules(l)
+	for _, dir := range slices.Sorted(maps.Keys(modules)) {
+		libraries = append(libraries, modules[dir].asLibrary())
+	}
+	return libraries
+}

@@ -1,0 +1,190 @@
+// Package symfony reads applications that use Symfony Messenger with its AMQP transport.
+//
+// Transports, routing and service tags come from the configuration of the prod
+// environment. Publishes and handlers come from following the code, with the
+// bus, envelopes and stamps modelled here.
+package symfony
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/naming"
+)
+
+var (
+	kernelConfig    = regexp.MustCompile(`^(.*)[/\\]config[/\\](packages[/\\][^/\\]+\.(ya?ml|php)|bundles\.php)$`)
+	commentLine     = regexp.MustCompile(`(?m)^\s*(#|//|;).*$`)
+	saysAMQP        = regexp.MustCompile(`(?i)amqp|rabbit|binding_keys|\bexchange\b['"]?\s*(:|=>)`)
+	extensionObject = regexp.MustCompile(`new \\?AMQP(Exchange|Queue)\(`)
+	amqplibClass    = regexp.MustCompile(`PhpAmqpLib\\`)
+	// otherClients are the packages that reach RabbitMQ without Messenger's own transport.
+	otherClients = regexp.MustCompile(`^(php-amqplib/|enqueue/amqp|bunny/bunny|swarrot/|jwage/phpamqplib|emag-tech-labs/rabbitmq|vladimir-yuldashev/laravel-queue-rabbitmq)`)
+)
+
+// Find gives the Symfony applications in a tree that seem to use AMQP.
+func Find(l *application.Loader) (apps []*application.Application) {
+	var dirs []string
+	packages := map[string]*manifest{}
+	for _, path := range l.Files {
+		if filepath.Base(path) == "composer.json" && !inTests(l.Relative(path)) {
+			m := readManifest(l, filepath.Dir(path))
+			packages[m.dir] = m
+			m.reportOtherClients(l)
+		} else if strings.Contains(path, "config") && kernelConfig.MatchString(path) && !inTests(l.Relative(path)) {
+			dirs = append(dirs, kernelConfig.FindStringSubmatch(path)[1])
+		}
+	}
+	slices.Sort(dirs)
+	dirs = slices.Compact(dirs)
+	for _, dir := range dirs {
+		p := &project{Loader: l, dir: dir, manifest: &manifest{dir: dir}, packages: packages, others: dirs}
+		for above := dir; l.Scanned(above) && above != filepath.Dir(above); above = filepath.Dir(above) {
+			if packages[above] != nil {
+				p.manifest = packages[above]
+				break
+			}
+		}
+		if evidence := p.messengerConfig(); evidence != "" {
+			apps = append(apps, p.application(evidence))
+		}
+	}
+	return apps
+}
+
+var testFolder = regexp.MustCompile(`(?i)(^|/)(tests?|spec|features|fixtures)/|(^|/)var/cache/`)
+
+func inTests(relative string) bool { return testFolder.MatchString(relative) }
+
+// project is one application's folder.
+type project struct {
+	*application.Loader
+	dir      string
+	manifest *manifest
+	// packages holds the Composer packages in the tree by folder, and others the folders of all applications.
+	packages map[string]*manifest
+	others   []string
+	// uninstalled holds the contracts that it requires, and that are not on this machine.
+	uninstalled []string
+}
+
+// messengerConfig gives a file that configures Messenger, if anything also speaks of AMQP.
+func (p *project) messengerConfig() (path string) {
+	amqp := p.manifest.Require["symfony/amqp-messenger"] != "" || p.manifest.Require["ext-amqp"] != "" || p.manifest.Require["symfony/amqp-pack"] != ""
+	for _, file := range p.configFiles() {
+		if text := commentLine.ReplaceAllString(p.Peek(file), ""); strings.Contains(text, "messenger") || strings.Contains(text, "imports") {
+			if amqp = amqp || saysAMQP.MatchString(text); path == "" || strings.Contains(filepath.Base(file), "messenger") {
+				path = file
+			}
+		}
+	}
+	if path == "" || !amqp && !slices.ContainsFunc(slices.Collect(maps.Values(p.environment())), func(value string) bool { return strings.HasPrefix(value, "amqp") }) {
+		return ""
+	}
+	return path
+}
+
+func (p *project) application(evidence string) *application.Application {
+	module := p.manifest.Name
+	if module == "" || strings.HasPrefix(module, "symfony/") {
+		module = "app"
+	}
+	app := &application.Application{
+		Program: naming.Program{Dir: p.Relative(p.dir), Module: filepath.Base(module)}, Language: ir.PHP, Framework: "Symfony", Manifest: evidence,
+		Sinks: interpret.Sinks{Names: []string{"dispatch", "dispatchMessage", "send", "handle", "AmqpStamp", "TransportNamesStamp"}, Packages: []string{`Symfony\Component\Messenger`}},
+	}
+	for _, path := range p.Under(p.dir) {
+		if first, _, _ := strings.Cut(filepath.ToSlash(path[len(p.dir)+1:]), "/"); !slices.Contains([]string{"config", "var", "public", "migrations", "templates", "bin"}, first) && p.isOwn(path) {
+			app.Sources = append(app.Sources, path)
+		}
+	}
+	app.Sources = phpFiles(p.dir, app.Sources)
+	app.Libraries = p.libraries(app.Sources)
+	app.Uninstalled = p.uninstalled
+	deployment := &deployment{project: p}
+	app.Evaluate = func(r *application.Run) { read(r, p, deployment) }
+	return app
+}
+
+// isOwn leaves out what belongs to another application or package within this one's folder.
+func (p *project) isOwn(path string) bool {
+	for dir := filepath.Dir(path); dir != p.dir; dir = filepath.Dir(dir) {
+		if _, isApplication := slices.BinarySearch(p.others, dir); isApplication || p.packages[dir] != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func phpFiles(dir string, all []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(path string) bool {
+		relative := filepath.ToSlash(strings.TrimPrefix(path, dir))
+		// Below src, a folder named Tests may well be the business; a test's own name is the surer sign.
+		return filepath.Ext(path) != ".php" || strings.HasSuffix(path, "Test.php") && strings.Contains(relative, "/Tests/") || !strings.HasPrefix(relative, "/src/") && inTests(relative)
+	})
+}
+
+// manifest is a composer.json.
+type manifest struct {
+	Name     string
+	Require  map[string]string
+	Autoload struct {
+		Namespaces map[string]json.RawMessage `json:"psr-4"`
+	}
+	Repositories json.RawMessage
+	dir          string
+}
+
+func readManifest(l *application.Loader, dir string) *manifest {
+	m, path := &manifest{dir: dir}, filepath.Join(dir, "composer.json")
+	text := l.Peek(path)
+	if err := json.Unmarshal([]byte(text), m); !json.Valid([]byte(text)) && err != nil && strings.Contains(text, "symfony/") {
+		l.Report(facts.Problem{At: l.At(path, 0), Message: "composer.json is not valid JSON, so its packages were not read", Fix: "correct the file"})
+	}
+	return m
+}
+
+func (m *manifest) reportOtherClients(l *application.Loader) {
+	// These two do nothing unless code or configuration names their classes.
+	signs := map[string]*regexp.Regexp{"ext-amqp": extensionObject, "php-amqplib/php-amqplib": amqplibClass}
+	shows := func(sign *regexp.Regexp) bool {
+		files := l.Under(m.dir)
+		settings := slices.DeleteFunc(slices.Clone(files), func(path string) bool {
+			return !slices.Contains([]string{".yaml", ".yml", ".xml", ".neon"}, filepath.Ext(path))
+		})
+		return slices.ContainsFunc(slices.Concat(phpFiles(m.dir, files), settings), func(path string) bool {
+			text := l.Peek(path)
+			return (strings.Contains(text, "AMQP") || strings.Contains(text, "Amqp")) && sign.MatchString(text)
+		})
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.Require)) {
+		if sign := signs[name]; sign == nil && otherClients.MatchString(name) || sign != nil && shows(sign) {
+			l.Report(facts.Problem{
+				At: l.At(filepath.Join(m.dir, "composer.json"), 0), Message: "what goes through " + name + " is not read; of PHP's clients, only Symfony Messenger's is",
+				Fix: "pass its bindings with --broker or --definitions",
+			})
+		}
+	}
+}
+
+// folders gives where the package's namespaces are.
+func (m *manifest) folders() (dirs []string) {
+	for _, namespace := range slices.Sorted(maps.Keys(m.Autoload.Namespaces)) {
+		relative := []string{""}
+		if json.Unmarshal(m.Autoload.Namespaces[namespace], &relative[0]) != nil {
+			_ = json.Unmarshal(m.Autoload.Namespaces[namespace], &relative) // anything else is Composer's to reject
+		}
+		for _, dir := range relative {
+			dirs = append(dirs, filepath.Join(m.dir, dir))
+		}
+	}
+	return dirs
+}
