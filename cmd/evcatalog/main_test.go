@@ -13,7 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/tools/txtar"
 
-	"github.com/evcatalog/evcatalog/internal/rabbittest"
+	"github.com/evcatalog/evcatalog/test/rabbittest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")

@@ -16,7 +16,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/evcatalog/evcatalog/internal/browsertest"
+	"github.com/evcatalog/evcatalog/test/browsertest"
 )
 
 // serve runs the command until the test ends, and gives the site's address.

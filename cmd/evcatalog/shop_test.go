@@ -16,7 +16,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/rabbittest"
+	"github.com/evcatalog/evcatalog/test/rabbittest"
 )
 
 // runningShop is the example's services, connected to a real broker.

@@ -18,7 +18,7 @@ import (
 	rabbithole "github.com/michaelklishin/rabbit-hole/v2"
 
 	"github.com/evcatalog/evcatalog/internal/model/topology"
-	"github.com/evcatalog/evcatalog/internal/rabbittest"
+	"github.com/evcatalog/evcatalog/test/rabbittest"
 )
 
 func TestMain(m *testing.M) {

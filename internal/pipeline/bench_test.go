@@ -8,7 +8,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/rules/convention"
-	"github.com/evcatalog/evcatalog/internal/synthetic"
+	"github.com/evcatalog/evcatalog/test/synthetic"
 )
 
 // BenchmarkRules gives the time that all rules, with a preset, add to the rest of a check.

@@ -14,8 +14,8 @@ import (
 	amqp "github.com/rabbitmq/amqp091-go"
 
 	"github.com/evcatalog/evcatalog/internal/broker"
-	"github.com/evcatalog/evcatalog/internal/rabbittest"
 	"github.com/evcatalog/evcatalog/internal/routing"
+	"github.com/evcatalog/evcatalog/test/rabbittest"
 )
 
 var (

@@ -19,8 +19,8 @@ import (
 	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/rabbittest"
 	"github.com/evcatalog/evcatalog/internal/rules"
+	"github.com/evcatalog/evcatalog/test/rabbittest"
 )
 
 type liveVhost struct {

@@ -21,9 +21,9 @@ import (
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
-	"github.com/evcatalog/evcatalog/internal/rabbittest"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 	"github.com/evcatalog/evcatalog/internal/rules"
+	"github.com/evcatalog/evcatalog/test/rabbittest"
 )
 
 var update = flag.Bool("update", false, "rewrite the examples' output and the rule reference")

@@ -15,7 +15,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	scanner "github.com/evcatalog/evcatalog/internal/scan"
-	"github.com/evcatalog/evcatalog/internal/synthetic"
+	"github.com/evcatalog/evcatalog/test/synthetic"
 )
 
 var objectFixtures = []string{"symfony_publishing", "symfony_handlers", "symfony_doubts", "spring_topology", "spring_publishing", "spring_listeners", "spring_java21", "spring_system"}

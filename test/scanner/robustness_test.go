@@ -13,7 +13,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/synthetic"
+	"github.com/evcatalog/evcatalog/test/synthetic"
 )
 
 func TestByteOrderMarkAndCRLFChangeNothing(t *testing.T) {

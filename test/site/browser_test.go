@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/evcatalog/evcatalog/internal/browsertest"
+	"github.com/evcatalog/evcatalog/test/browsertest"
 )
 
 const desktop, phone = 1280, 360

@@ -16,7 +16,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/render/pages"
-	"github.com/evcatalog/evcatalog/internal/synthetic"
+	"github.com/evcatalog/evcatalog/test/synthetic"
 )
 
 type site struct {

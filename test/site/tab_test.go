@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"github.com/evcatalog/evcatalog/internal/browsertest"
+	"github.com/evcatalog/evcatalog/test/browsertest"
 )
 
 // tab fails its test on any console message, and on any request that leaves the site.

@@ -18,7 +18,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
-	"github.com/evcatalog/evcatalog/internal/rabbittest"
+	"github.com/evcatalog/evcatalog/test/rabbittest"
 )
 
 var transports = map[string]string{

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/rabbittest"
+	"github.com/evcatalog/evcatalog/test/rabbittest"
 )
 
 const wantDeliveries = `

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/synthetic"
+	"github.com/evcatalog/evcatalog/test/synthetic"
 )
 
 type bench struct {

@@ -6,7 +6,7 @@ import (
 	"log"
 	"strconv"
 
-	"github.com/evcatalog/evcatalog/internal/synthetic"
+	"github.com/evcatalog/evcatalog/test/synthetic"
 )
 
 func main() {
