@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-const sample = "../../test/formats/testdata/v1/facts/shipping.json"
+const sample = "../../../test/formats/testdata/v1/facts/shipping.json"
 
 // manyRepositories gives copies of one service's facts, which share their contracts, their name and the start of their history.
 func manyRepositories(t testing.TB, n int) (all []*Snapshot) {
