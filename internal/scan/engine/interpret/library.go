@@ -28,7 +28,7 @@ var (
 )
 
 func observes(receiver string) bool {
-	return console.MatchString(receiver) || lexicon.NamesInstrument(receiver)
+	return console.MatchString(receiver) || lexicon.Instrument.Has(receiver)
 }
 
 // ClassConstant reads a constant or an enum's case by name.

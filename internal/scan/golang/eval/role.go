@@ -31,7 +31,7 @@ func roleOf(b *body) role {
 	case doesMore.MatchString(name):
 		return roleOrdinary
 	// "Log" and "Trace" alone may as well be an audit service's work, or middleware.
-	case observingName.MatchString(name) && (loggingPackage.MatchString(b.pkg.Name) || b.signature.Recv() != nil && lexicon.NamesInstrument(typeName(b.signature.Recv().Type()))) &&
+	case observingName.MatchString(name) && (loggingPackage.MatchString(b.pkg.Name) || b.signature.Recv() != nil && lexicon.Instrument.Has(typeName(b.signature.Recv().Type()))) &&
 		name != "Log" && name != "Trace":
 		return roleObserves
 	case decodingFunction.MatchString(name):

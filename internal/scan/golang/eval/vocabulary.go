@@ -102,7 +102,7 @@ func (t target) purpose(pkg string) purpose {
 	_, _, modelled := clients.Model(t.pkg)
 	switch {
 	case observingPackage.MatchString(pkg) && !instrumentedPackage.MatchString(pkg), observingName.MatchString(t.name) && t.name != "Errorf" || t.name == "Errorf" && t.receiver != nil,
-		lexicon.NamesInstrument(t.receiverName), lexicon.NamesInstrument(t.receiverType):
+		lexicon.Instrument.Has(t.receiverName), lexicon.Instrument.Has(t.receiverType):
 		return purposeObserve
 	case modelled, quietPackage.MatchString(pkg), quietName.MatchString(t.name):
 		return purposeQuiet
