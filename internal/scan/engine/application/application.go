@@ -10,7 +10,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evcatalog/evcatalog/internal/base/collector"
 	"github.com/evcatalog/evcatalog/internal/base/parallel"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
@@ -68,9 +67,6 @@ func Read(ctx context.Context, loader *Loader, apps []*Application, taken []stri
 			matched = loader.Contracts
 		}
 		return found, matched
-	}
-	if len(apps) > 0 { // unlike Go's, these syntax trees are garbage as soon as they are lowered
-		collector.Spare()
 	}
 	name(loader.Tree, apps, taken)
 	runs := make([]*Run, len(apps))
