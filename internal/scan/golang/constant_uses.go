@@ -43,13 +43,6 @@ func (u constantUses) of(c *types.Const, roles roles) facts.Uses {
 	}
 }
 
-var (
-	keyTypeName   = lexicon.Compile(`(?i)key|event|topic|route|routing|subject|command|message`)
-	loggingCall   = lexicon.Compile(`(?i)^(print|fprint|debug|info|warn|error|fatal|panic|log|trace|msg|str$|string$)`)
-	otherProtocol = lexicon.Compile(`(?i)websocket|socket\.?io|/ws$|melody|centrifuge|kafka|sarama|franz-go|nats|redis|mqtt|/sse|pubsub|/sns|/sqs`)
-	foreignName   = lexicon.Compile(`^(WS|Ws|ws)([A-Z]|$)|(?i:websocket|socket|frame|kafka|redis|nats|mqtt)|SSE`)
-)
-
 func usesIn(prog *load.Program, pkg *load.Package) constantUses {
 	u := newConstantUses()
 	if !pkg.Contracts && !slices.ContainsFunc(pkg.Imports, func(imported *load.Package) bool { return imported.Contracts }) {
@@ -77,7 +70,7 @@ func usesIn(prog *load.Program, pkg *load.Package) constantUses {
 func (u constantUses) readFile(pkg *load.Package, file *ast.File, mentions []token.Pos) {
 	speaksOther := false
 	for _, spec := range file.Imports {
-		speaksOther = speaksOther || otherProtocol.MatchString(spec.Path.Value[1:len(spec.Path.Value)-1])
+		speaksOther = speaksOther || lexicon.OtherProtocolPackage.Has(spec.Path.Value[1:len(spec.Path.Value)-1])
 	}
 	ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
 		if f, ok := n.(*ast.FuncDecl); ok {
@@ -116,8 +109,6 @@ type place struct {
 	foreign, brokered bool
 }
 
-var brokerName = lexicon.Compile(`(?i)amqp|rabbit|routing_?key|^publish|bind`)
-
 func placeOf(stack []ast.Node) (p place) {
 	name := func(e ast.Expr) {
 		if e == nil {
@@ -125,8 +116,8 @@ func placeOf(stack []ast.Node) (p place) {
 		}
 		ast.Inspect(e, func(n ast.Node) bool {
 			if id, ok := n.(*ast.Ident); ok {
-				p.foreign = p.foreign || foreignName.MatchString(id.Name)
-				p.brokered = p.brokered || brokerName.MatchString(id.Name)
+				p.foreign = p.foreign || lexicon.OtherProtocol.Has(id.Name)
+				p.brokered = p.brokered || lexicon.Broker.Has(id.Name)
 			}
 			_, isBody := n.(*ast.BlockStmt)
 			return !isBody
@@ -135,7 +126,7 @@ func placeOf(stack []ast.Node) (p place) {
 	for _, n := range stack {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
-			p.foreign = foreignName.MatchString(n.Name.Name)
+			p.foreign = lexicon.OtherProtocol.Has(n.Name.Name)
 		case *ast.FuncLit:
 			p.logged = false
 		case *ast.BinaryExpr:
@@ -146,7 +137,7 @@ func placeOf(stack []ast.Node) (p place) {
 			name(n.Tag)
 		case *ast.CallExpr:
 			if sel, ok := n.Fun.(*ast.SelectorExpr); ok {
-				p.logged = p.logged || loggingCall.MatchString(sel.Sel.Name)
+				p.logged = p.logged || lexicon.LoggedArgument.Has(sel.Sel.Name)
 				name(sel)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/contracts"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // contractsMatcher accepts the packages that a pattern names or lies above: by
@@ -36,7 +37,7 @@ func readContracts(prog *load.Program, programs []*program, uses constantUses) f
 				continue
 			}
 			if named, ok := types.Unalias(c.Type()).(*types.Named); ok {
-				candidate.Enumerated = !keyTypeName.MatchString(named.Obj().Name())
+				candidate.Enumerated = !lexicon.KeyName.Has(named.Obj().Name())
 			}
 			candidate.Looks = looks(c, candidate.Value)
 			found.All = append(found.All, candidate)

@@ -9,7 +9,7 @@
 //	var Reading = list("looks something up", starts("get find set-nx"))
 //
 // Phrases are parted by spaces, and the words of one by hyphens. A star stands for the
-// rest of a word, as in "valid*", for names that people run together or inflect.
+// rest of a word, as in "valid*", for names that people run together or inflect, and "#" for a digit.
 package lexicon
 
 import (
@@ -70,6 +70,8 @@ func (l *List) FindIn(names ...string) Match {
 type phrase struct {
 	words          []string
 	atStart, atEnd bool
+	// first, if set, is a word that the name must begin with, before the run.
+	first string
 }
 
 func list(meaning string, phrases ...[]phrase) *List {
@@ -90,7 +92,16 @@ func has(phrases string) []phrase    { return placed(phrases, false, false) }
 
 func placed(phrases string, atStart, atEnd bool) (all []phrase) {
 	for p := range strings.FieldsSeq(phrases) {
-		all = append(all, phrase{strings.Split(p, "-"), atStart, atEnd})
+		all = append(all, phrase{words: strings.Split(strings.ReplaceAll(p, "#", "[0123456789]"), "-"), atStart: atStart, atEnd: atEnd})
+	}
+	return all
+}
+
+// around gives the names that begin with a word and end in one of the phrases: around("new", "error") holds NewValidationError.
+func around(first, phrases string) []phrase {
+	all := ends(phrases)
+	for i := range all {
+		all[i].first = first
 	}
 	return all
 }
@@ -108,6 +119,9 @@ func joined(heads, tails string) string {
 
 func findAny(phrases []phrase, words []string) string {
 	for _, p := range phrases {
+		if p.first != "" && (len(words) == 0 || words[0] != p.first) {
+			continue
+		}
 		for start := 0; start+len(p.words) <= len(words) && (start == 0 || !p.atStart); start++ {
 			run := words[start : start+len(p.words)]
 			if (!p.atEnd || start+len(run) == len(words)) && slices.EqualFunc(p.words, run, fits) {
@@ -119,7 +133,7 @@ func findAny(phrases []phrase, words []string) string {
 }
 
 func fits(pattern, word string) bool {
-	if !strings.Contains(pattern, "*") {
+	if !strings.ContainsAny(pattern, "*[") {
 		return pattern == word
 	}
 	matched, _ := path.Match(pattern, word) // the lists hold no malformed pattern

@@ -13,8 +13,8 @@ func Distinguish(names, folders []string) []string {
 	names = slices.Clone(names)
 	words := make([][]string, len(names))
 	for i, folder := range folders {
-		words[i] = slices.DeleteFunc(strings.Split(folder, "/"), func(word string) bool { return word == "" || word == names[i] || untelling.MatchString(word) })
-		if last := len(words[i]) - 1; last >= 0 && untelling.MatchString(names[i]) {
+		words[i] = slices.DeleteFunc(strings.Split(folder, "/"), func(word string) bool { return word == "" || word == names[i] || untelling(word) })
+		if last := len(words[i]) - 1; last >= 0 && untelling(names[i]) {
 			names[i], words[i] = words[i][last], words[i][:last]
 		}
 	}
@@ -43,5 +43,5 @@ func Distinguish(names, folders []string) []string {
 
 // Tells reports whether a module's name says which code it is, as "app" does not.
 func Tells(module string) bool {
-	return strings.Contains(module, "/") || !untelling.MatchString(module)
+	return strings.Contains(module, "/") || !untelling(module)
 }

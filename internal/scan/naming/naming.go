@@ -4,14 +4,15 @@ package naming
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
-// untelling matches the directories that say nothing of which service this is.
-var untelling = regexp.MustCompile(`^(\.|cmd|cmds|main|app|apps|server|service|services|src|internal|pkg|bin|go|golang|v\d+)$`)
+// untelling reports whether a folder's name says nothing of which service this is.
+func untelling(folder string) bool { return folder == "." || lexicon.UntellingFolder.Has(folder) }
 
 // Program is what a service is named from.
 type Program struct {
@@ -76,7 +77,7 @@ func Home(name, dir string) string {
 	home, spelled := ".", ""
 	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
 		word := path.Base(dir)
-		if untelling.MatchString(word) {
+		if untelling(word) {
 			continue
 		}
 		if spelled = word + "-" + spelled; home != "." && !strings.Contains(name+"-", spelled) {
@@ -91,7 +92,7 @@ func Home(name, dir string) string {
 func tellingWords(p *Program) []string {
 	var words []string
 	for _, dir := range slices.Backward(strings.Split(path.Join(p.Dir, p.Script), "/")) {
-		if !untelling.MatchString(dir) {
+		if !untelling(dir) {
 			words = append(words, dir)
 		}
 	}
@@ -100,7 +101,7 @@ func tellingWords(p *Program) []string {
 	}
 	// The scan root has no say: a checkout's folder can be called anything.
 	for i, word := range slices.Backward(strings.Split(p.Module+p.InModule, "/")) {
-		if isHost := i == 0 && strings.Contains(word, "."); word != "" && !isHost && !untelling.MatchString(word) {
+		if isHost := i == 0 && strings.Contains(word, "."); word != "" && !isHost && !untelling(word) {
 			return []string{word}
 		}
 	}

@@ -14,23 +14,13 @@ type attempts struct {
 	doubted bool
 }
 
-var (
-	counterName = lexicon.Compile(`(?i)attempt|retry|retries|retried|tries$|redeliver|requeue[-_]?count|death|deliver(y|ies|ed)[-_]?count|acquired[-_]count|fail(ure)?s$|fail(ure|ed)?[-_]?count`)
-	// notCounter matches what only sorts errors, and words that end alike.
-	notCounter = lexicon.Compile(`(?i)retr[yi]able|^err|[nus]tries$`)
-)
-
-func namesCounter(name string) bool {
-	return counterName.MatchString(name) && !notCounter.MatchString(name)
-}
-
 func (u *unknown) isHeaders() bool {
 	return u.subject != nil && u.subject.Field == facts.FieldHeader && u.subject.Path == ""
 }
 
 // noteAttemptsIn takes the name of a property, a header or a body field that is read.
 func (m *machine) noteAttemptsIn(name string) {
-	if m.message != nil && !m.message.attempts.counted && namesCounter(name) {
+	if m.message != nil && !m.message.attempts.counted && lexicon.AttemptCounter.Has(name) {
 		m.message.attempts.counted = true
 	}
 }

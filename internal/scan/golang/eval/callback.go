@@ -5,11 +5,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // handToUnseen treats the functions and objects passed to code without source
@@ -38,7 +38,7 @@ func (m *machine) handToUnseen(t target, c *call, onlyFunctions bool) {
 				return false
 			} else if named, ok := pointee(typ).(*types.Named); ok && m.inProject(named.Obj().Pos()) {
 				if !onlyFunctions && m.message == nil {
-					m.callMethods(v, named, registersObject.MatchString(t.name), c.pos)
+					m.callMethods(v, named, lexicon.Registering.Has(t.name), c.pos)
 				}
 				return false
 			}
@@ -72,7 +72,7 @@ func typePos(t types.Type) token.Pos {
 }
 
 func hookPhase(name string, otherwise phase) phase {
-	if strings.Contains(name, "PreRun") || name == "Before" || name == "OnInitialize" {
+	if lexicon.EarlyHook.Has(name) {
 		return phaseHook
 	}
 	return otherwise
@@ -80,7 +80,7 @@ func hookPhase(name string, otherwise phase) phase {
 
 func (m *machine) callBack(f *function, by target, p phase, pos token.Pos) {
 	run := func() { m.invoke(f, &call{pos: pos}) }
-	if m.message != nil || runsAtOnce.MatchString(by.name) && by.receiverType != "Command" {
+	if m.message != nil || lexicon.CallsAtOnce.Has(by.name) && by.receiverType != "Command" {
 		defer m.restore(m.save())
 		run()
 		return
@@ -120,7 +120,7 @@ func isDelivery(param *types.Var) bool {
 // callMethods schedules the methods by which a framework may enter an object.
 func (m *machine) callMethods(object value, named *types.Named, all bool, pos token.Pos) {
 	for _, name := range m.exportedMethods(named) {
-		if !all && !entryMethod.MatchString(name) {
+		if !all && !lexicon.EntryMethod.Has(name) {
 			continue
 		}
 		if f, ok := m.methodOf(object, name, pos).(*function); ok {

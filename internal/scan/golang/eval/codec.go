@@ -13,18 +13,10 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
-var (
-	encodes = lexicon.Compile(`^Marshal(Indent|ToString|String)?$`)
-	// fills matches the calls that write through a pointer argument.
-	fills        = lexicon.Compile(`^(Must|Should)?(Unmarshal|Decode|Parse|Process|Read|Load|Bind|BodyParser|Populate|Scan|StructScan|Find|First|Take|Last|Select|Get|All|One|Copy)`)
-	readsRows    = lexicon.Compile(`^(Scan|StructScan|Find|First|Take|Last|Select|Get|All|One)`)
-	settingsType = lexicon.Compile(`(?i)conf|setting|option|^env|^cfg|spec$`)
-)
-
 // callCodec follows a value into bytes and back, or gives nil.
 func (m *machine) callCodec(t target, c *call) value {
 	switch {
-	case encodes.MatchString(t.name) && len(c.args) > 0:
+	case lexicon.Encoding.Has(t.name) && len(c.args) > 0:
 		return tupleOf(m.encode(c.args[0]), null{})
 	case (t.name == "NewDecoder" || t.name == "NewEncoder") && len(c.args) > 0:
 		return &unknown{kind: result, pkg: t.pkg, name: t.name, pos: c.pos, holds: c.args[0], variable: m.space.NewVar(nil)}
@@ -51,8 +43,8 @@ func (m *machine) encode(v value) value {
 // pointer arguments: a decoded message, settings, a row, or just an unknown.
 func (m *machine) fillArguments(t target, c *call, outcome *unknown) {
 	// Any call may write to what is still blank, as a gRPC client does to its reply.
-	decodes := fills.MatchString(t.name) || m.isSettingsPackage(t.pkg)
-	if !decodes && registersObject.MatchString(t.name) || m.frame.pkg.Origin == load.Model && m.modelled[t.pkg] {
+	decodes := lexicon.Filling.Has(t.name) || lexicon.SettingsPackage.Has(t.pkg)
+	if !decodes && lexicon.Registering.Has(t.name) || m.frame.pkg.Origin == load.Model && m.modelled[t.pkg] {
 		return
 	}
 	source := t.holds
@@ -63,7 +55,7 @@ func (m *machine) fillArguments(t target, c *call, outcome *unknown) {
 		filled := false
 		m.each(arg, func(arg value) value {
 			p, ok := arg.(pointer)
-			if ok && (decodes || m.blank(p)) && (i > 0 || len(c.args) == 1 || c.spread || takesAddress(c, i) || m.isSettingsPackage(t.pkg)) && m.fillable(p, c, i) {
+			if ok && (decodes || m.blank(p)) && (i > 0 || len(c.args) == 1 || c.spread || takesAddress(c, i) || lexicon.SettingsPackage.Has(t.pkg)) && m.fillable(p, c, i) {
 				m.store(p, m.filling(t, cmp.Or(source, t.receiver), p, outcome.column(i), c.pos))
 				filled = true
 			}
@@ -134,14 +126,14 @@ func (m *machine) filling(t target, source value, p pointer, outcome *unknown, p
 	switch _, isStruct := underlying(pointee(typ)).(*types.Struct); {
 	case from != nil && from.subject != nil && from.subject.Field == facts.FieldBody && m.message != nil:
 		u.subject, u.carries, u.why = from.subject, carriesContent, "it comes from the body of the message being consumed"
-		u.decoded = decodesJSON(t)
+		u.decoded = lexicon.JSONPackage.Has(t.pkg)
 		m.examinations++
 		if id := m.payloadID(typ); id != "" && m.following() {
 			m.message.recorder.Decode(m.path, id)
 		}
-	case isStruct && m.carried(source) == 0 && (m.isSettingsPackage(t.pkg) || !readsRows.MatchString(t.name) && (settingsType.MatchString(typeName(typ)) || fromFile(from))):
+	case isStruct && m.carried(source) == 0 && (lexicon.SettingsPackage.Has(t.pkg) || !lexicon.ReadingRows.Has(t.name) && (lexicon.SettingsType.Has(typeName(typ)) || fromFile(from))):
 		return m.configured(before, typ, "", pos)
-	case readsRows.MatchString(t.name) || strings.Contains(t.pkg, "mongo"):
+	case lexicon.ReadingRows.Has(t.name) || strings.Contains(t.pkg, "mongo"):
 		if u.kind, u.why = stored, "it is read from a database, and no insert of it was found"; outcome.kind == stored {
 			u.name = outcome.name
 		}

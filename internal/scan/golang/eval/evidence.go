@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // maxOrigins bounds how many of the places that went into a name are shown.
@@ -46,7 +47,7 @@ func (m *machine) passes(f *frame, name *text) (found bool) {
 				found = found || v == name.whole
 			case pointer, *record:
 				// An object that was given the name long ago is not what fixes it here.
-				return writtenByCaller && !settingsType.MatchString(typeName(m.typeOf(v)))
+				return writtenByCaller && !lexicon.SettingsType.Has(typeName(m.typeOf(v)))
 			}
 			return !found
 		})

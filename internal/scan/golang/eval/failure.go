@@ -8,12 +8,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
-var (
-	errorVariable    = lexicon.Compile(`^(Err[A-Z]|EOF$|Canceled$|DeadlineExceeded$)`)
-	errorConstructor = lexicon.Compile(`^(Errorf?|New\w*Error)$`)
-	errorPackage     = lexicon.Compile(`(?i)err(or)?s?$`)
-)
-
 // makesError reports whether an expression names or builds an error of a package
 // without source. A function that is given an error may give back nil for nil.
 func (m *machine) makesError(e ast.Expr, v value) bool {
@@ -28,10 +22,10 @@ func (m *machine) makesError(e ast.Expr, v value) bool {
 	if name, ok := e.(*ast.SelectorExpr); !ok || m.packageOf(name) == nil || u.pkg != m.packageOf(name).Path() {
 		return false
 	} else if !isCall {
-		return errorVariable.MatchString(u.name)
+		return lexicon.ErrorValue.Has(u.name)
 	}
 	worded := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return stringLiteral(arg) != "" })
-	return (errorConstructor.MatchString(u.name) || errorPackage.MatchString(u.pkg) && worded) && !slices.ContainsFunc(call.Args, m.isError)
+	return (lexicon.ErrorConstructor.Has(u.name) || lexicon.ErrorPackage.Has(u.pkg) && worded) && !slices.ContainsFunc(call.Args, m.isError)
 }
 
 // onlyReportsError recognises `return "", f()`, whose empty string is not meant to be used.

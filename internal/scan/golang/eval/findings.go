@@ -82,32 +82,25 @@ func (m *machine) noteSubscription(b facts.Binding, key *text, c clientCall) {
 	}
 }
 
-var handlerType = lexicon.Compile(`(Handler|Processor|Listener|Consumer|Subscriber)$`)
-
 func (m *machine) passesHandler(f *frame) bool {
 	for i, arg := range f.args {
 		if h, ok := arg.(*function); ok && m.inProject(h.body.node.Pos()) && h.body.signature.Params().Len() > 0 {
 			return true
 		}
-		if params := f.fn.body.signature.Params(); i < params.Len() && isInterface(params.At(i).Type()) && handlerType.MatchString(typeName(params.At(i).Type())) {
+		if params := f.fn.body.signature.Params(); i < params.Len() && isInterface(params.At(i).Type()) && lexicon.HandlerType.Has(typeName(params.At(i).Type())) {
 			return true
 		}
 	}
 	return false
 }
 
-var (
-	publishingName = lexicon.Compile(`^(Publish|Send|Emit|Produce)`)
-	consumingName  = lexicon.Compile(`^(Consume|Subscribe|Listen|Start|Run|Handle)`)
-)
-
 // noteUndescribedClient keeps a library that no row describes from passing in
 // silence. Its path, or a RoutingKey among its options, gives it away.
 func (m *machine) noteUndescribedClient(t target, c *call) {
 	kind := "publish"
-	if consumingName.MatchString(t.name) {
+	if lexicon.Consuming.Has(t.name) {
 		kind = "consumer"
-	} else if !publishingName.MatchString(t.name) {
+	} else if !lexicon.Publishing.Has(t.name) {
 		return
 	}
 	takesKey := slices.ContainsFunc(c.args, func(arg value) bool {

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // fork is an "if", a clause or a loop.
@@ -77,7 +79,7 @@ func (m *machine) leadsToClient(in *body, code []ast.Node) (leads bool) {
 				if f, ok := in.pkg.Info.Uses[id].(*types.Func); ok && m.bodyOf(f.Origin()) != nil {
 					leads = m.relevant[m.bodyOf(f.Origin())]
 				} else {
-					leads = indirectSender.MatchString(id.Name) || ok && m.relevant[m.byName[id.Name]]
+					leads = lexicon.IndirectSender.Has(id.Name) || ok && m.relevant[m.byName[id.Name]]
 				}
 			}
 			return !leads

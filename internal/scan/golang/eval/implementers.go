@@ -20,8 +20,6 @@ func (m *machine) noteInstance(p pointer) {
 	m.instances[named.Obj()] = append(known[max(0, len(known)-maxInstances+1):len(known):len(known)], p)
 }
 
-var testDouble = lexicon.Compile(`(?i)mock|fake|stub|^noop|^nop`)
-
 // callImplementers makes a call on an interface whose value was lost: on the
 // objects that the program made of any type that fits, else on each such type.
 // It over-approximates, so it is kept to calls that can matter.
@@ -61,9 +59,7 @@ func (m *machine) callImplementers(method *unknown, c *call) (value, bool) {
 	return m.apply(m.oneOf(made), c), true
 }
 
-var container = lexicon.Compile(`^(Must)?(Get|Invoke|Resolve|Load|Value|Make)`)
-
-func (m *machine) resolvesByType(u *unknown) bool { return container.MatchString(u.name) }
+func (m *machine) resolvesByType(u *unknown) bool { return lexicon.Resolving.Has(u.name) }
 
 func (m *machine) implementersOf(abstract types.Type, name string) []*body {
 	key := memberKey{typ: abstract, name: name}
@@ -74,7 +70,7 @@ func (m *machine) implementersOf(abstract types.Type, name string) []*body {
 	wanted, _ := abstract.Underlying().(*types.Interface)
 	for _, b := range m.methodsNamed(name) {
 		named, ok := pointee(b.signature.Recv().Type()).(*types.Named)
-		if ok && wanted != nil && !testDouble.MatchString(named.Obj().Name()) && !testDouble.MatchString(b.pkg.Name) &&
+		if ok && wanted != nil && !lexicon.TestDouble.Has(named.Obj().Name()) && !lexicon.TestDouble.Has(b.pkg.Name) &&
 			m.satisfies(named, wanted) && m.sameParameters(b, wanted) {
 			found = append(found, b)
 		}

@@ -93,9 +93,8 @@ type machine struct {
 	modes
 	history
 	// lentTables holds the maps that code without source may have changed.
-	lentTables       map[*cell]bool
-	settings         map[string]value
-	settingsPackages map[string]bool
+	lentTables map[*cell]bool
+	settings   map[string]value
 	// done and syncMaps hold the state of each sync.Once and sync.Map.
 	done     map[pointer]bool
 	syncMaps map[pointer]*cell
@@ -126,7 +125,7 @@ func newMachine(ctx context.Context, x *Index, entry *load.Package, program link
 	return &machine{
 		Index: x, ctx: ctx, entry: entry, given: given, linked: program, history: newHistory(open), space: logic.NewSpace(), path: logic.True,
 		globalCell: map[*types.Var]*cell{}, settings: map[string]value{}, matchers: map[matcherKey]facts.Op{},
-		settingsPackages: map[string]bool{}, done: map[pointer]bool{}, syncMaps: map[pointer]*cell{},
+		done: map[pointer]bool{}, syncMaps: map[pointer]*cell{},
 		budget: newBudget(), scheduler: newScheduler(), members: newMembers(), findings: newFindings(),
 		modes: modes{harmless: map[token.Pos]bool{}}, lentTables: map[*cell]bool{}, contentVariables: map[*logic.Var]content{},
 	}

@@ -16,7 +16,7 @@ type members struct {
 	instances    map[*types.TypeName][]value
 	implementers map[memberKey][]*body
 	methodNames  map[*types.Named][]string
-	purposes     map[purposeKey]purpose
+	purposes     map[purposeKey]judgement
 	topics       map[ast.Expr]topics
 	// foreign holds the names used from packages without source.
 	foreign map[string]*unknown
@@ -26,7 +26,7 @@ func newMembers() members {
 	return members{
 		found: map[memberKey]member{}, loopTargets: map[ast.Stmt][]*types.Var{},
 		instances: map[*types.TypeName][]value{}, implementers: map[memberKey][]*body{},
-		methodNames: map[*types.Named][]string{}, purposes: map[purposeKey]purpose{}, foreign: map[string]*unknown{},
+		methodNames: map[*types.Named][]string{}, purposes: map[purposeKey]judgement{}, foreign: map[string]*unknown{},
 		topics: map[ast.Expr]topics{},
 	}
 }

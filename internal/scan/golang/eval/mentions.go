@@ -38,13 +38,9 @@ type mentionFinder struct {
 	*packageIndex
 }
 
-// indirectSender matches what reaches a broker by way of a value or a table,
-// where no chain of calls shows it.
-var indirectSender = lexicon.Compile(`(?i)outbox|publish|^emit|subscribe`)
-
 func (g *mentionFinder) inspect(b *body, root ast.Node) {
 	info := b.pkg.Info
-	if b.object != nil && (b.pkg.Origin == load.Model && g.clients.Names(b.name()) || indirectSender.MatchString(b.name()) || keepsOutbox(b)) {
+	if b.object != nil && (b.pkg.Origin == load.Model && g.clients.Names(b.name()) || lexicon.IndirectSender.Has(b.name()) || keepsOutbox(b)) {
 		g.seeds = append(g.seeds, b)
 	}
 	ast.Inspect(root, func(n ast.Node) bool {
@@ -90,7 +86,7 @@ func (g *mentionFinder) use(b *body, object types.Object) {
 	case *types.Var:
 		if init := g.initializerOf(object); init != nil {
 			used = init.uses
-		} else if _, callable := object.Type().Underlying().(*types.Signature); callable && indirectSender.MatchString(object.Name()) {
+		} else if _, callable := object.Type().Underlying().(*types.Signature); callable && lexicon.IndirectSender.Has(object.Name()) {
 			g.seeds = append(g.seeds, b)
 		}
 	}
@@ -117,7 +113,7 @@ func (g *mentionFinder) callWithoutSource(b *body, call *ast.CallExpr) {
 	}
 	name := sel.Sel.Name
 	_, mayBeMode := g.clients.ModeSetter(name, -1) // Tx and Confirm are everyday names
-	if g.clients.Names(name) && name != "Get" && !mayBeMode || indirectSender.MatchString(name) {
+	if g.clients.Names(name) && name != "Get" && !mayBeMode || lexicon.IndirectSender.Has(name) {
 		g.seeds = append(g.seeds, b)
 	}
 	if x, ok := sel.X.(*ast.Ident); ok {

@@ -73,8 +73,6 @@ func (m *machine) whenever(v value, holds func(value) *logic.Cond) *logic.Cond {
 	return m.anyOf(conds)
 }
 
-var errorName = lexicon.Compile(`^e$|^err|Err(or)?$`)
-
 func (m *machine) isError(e ast.Expr) bool {
 	if typ := m.staticType(e); typ != nil {
 		return typ == errorType || typeName(typ) == "Error"
@@ -86,7 +84,7 @@ func (m *machine) isError(e ast.Expr) bool {
 		e = sel.Sel
 	}
 	id, ok := e.(*ast.Ident)
-	return ok && errorName.MatchString(id.Name)
+	return ok && lexicon.ErrorVariable.Has(id.Name)
 }
 
 func (m *machine) evalEqual(e *ast.BinaryExpr) *logic.Cond {

@@ -35,15 +35,12 @@ var (
 	sqlValue        = regexp.MustCompile(`^\s*(?:\$(\d+)|\?|'([^']+)')`)
 	selectStatement = regexp.MustCompile(`(?is)(?:\breturning\s+(.*)$|^.*?\bselect\s+(.*?)\s+from\s)`)
 	tableName       = regexp.MustCompile(`(?i)\b(?:from|update)\s+([\w."` + "`" + `]+)`)
-	savesRecord     = lexicon.Compile(`^(Create|Insert|Save|NamedExec|Model$|Put|Upsert)`)
 	notWord         = regexp.MustCompile(`[^a-z0-9]`)
 )
 
-var saysOutbox = lexicon.Compile(`(?i)outbox`)
-
 // keepsOutbox reports whether a function's package or receiver is named for an outbox.
 func keepsOutbox(b *body) bool {
-	return saysOutbox.MatchString(b.pkg.Name) || b.signature.Recv() != nil && saysOutbox.MatchString(typeName(b.signature.Recv().Type()))
+	return lexicon.Outbox.Has(b.pkg.Name) || b.signature.Recv() != nil && lexicon.Outbox.Has(typeName(b.signature.Recv().Type()))
 }
 
 func insertsIntoOutbox(sql string) bool {
@@ -72,7 +69,7 @@ func (m *machine) noteDatabase(t target, c *call, outcome *unknown) {
 				outcome.query = sql
 			}
 		}
-		if r, ok := m.deref(arg).(*record); ok && savesRecord.MatchString(t.name) && m.inProject(typePos(r.typ)) {
+		if r, ok := m.deref(arg).(*record); ok && lexicon.SavingRecord.Has(t.name) && m.inProject(typePos(r.typ)) {
 			saved := m.addRow(c)
 			saved.typ = r.typ
 			for _, f := range r.fields {
@@ -158,7 +155,7 @@ func (r *row) holds(u *unknown) value {
 		table = columnName(match[1])
 	}
 	sameType := holder != nil && r.typ != nil && types.Identical(holder, r.typ)
-	bothOutbox := strings.Contains(strings.ToLower(r.table+typeName(r.typ)), "outbox") && strings.Contains(strings.ToLower(table+typeName(holder)), "outbox")
+	bothOutbox := lexicon.Outbox.FindIn(r.table, typeName(r.typ)).Found() && lexicon.Outbox.FindIn(table, typeName(holder)).Found()
 	if !sameType && (table == "" || table != r.table) && !bothOutbox {
 		return nil
 	}

@@ -5,19 +5,8 @@ import (
 	"go/types"
 
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
-	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
-
-// Only JSON finds a field by the name that a payload's description gives it.
-var (
-	jsonPackage     = lexicon.Compile(`(?i)json|sonic`)
-	protobufPackage = lexicon.Compile(`protobuf|protojson|jsonpb`)
-)
-
-func decodesJSON(t target) bool {
-	return jsonPackage.MatchString(t.pkg) && !protobufPackage.MatchString(t.pkg)
-}
 
 // payloadField names the field of a decoded struct that v still is.
 func (m *machine) payloadField(v value) (field dispatch.PayloadField, ok bool) {

@@ -22,8 +22,6 @@ type relay struct {
 
 const relayed = "sent to another process, which is taken to pass it on to the broker"
 
-var keyList = lexicon.Compile(`^(Routes|RoutingKeys|BindingKeys|Bindings)$`)
-
 // noteRelayHandler delivers a message to a remote method that takes a routing key.
 func (m *machine) noteRelayHandler(f *function, pos token.Pos) {
 	params := slices.Collect(f.body.signature.Params().Variables())
@@ -51,7 +49,7 @@ func (m *machine) noteRelayed(t target, c *call) {
 		exchange = m.lost(c.pos, "the request names no exchange", nil)
 	}
 	for _, f := range request.fields {
-		if keys, ok := m.narrow(f.value).(*list); ok && keyList.MatchString(f.name) {
+		if keys, ok := m.narrow(f.value).(*list); ok && lexicon.KeyList.Has(f.name) {
 			for _, key := range m.itemsOf(keys, nil) {
 				m.spellAll([]value{key.value, exchange}, c.pos, func(names []*text) {
 					m.noteRole(names[0], AsKey)

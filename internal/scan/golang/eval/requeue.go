@@ -31,8 +31,6 @@ type requeue struct {
 // topics is what the names in a condition are about.
 type topics struct{ counter, shutdown, failure bool }
 
-var shutdownName = lexicon.Compile(`(?i)^(done|quit|exit|sig|canceled$)|shut(ting)?down|stop|clos(ed|ing)|drain`)
-
 func (m *machine) topicsOf(e ast.Expr) topics {
 	t, cached := m.topics[e]
 	if cached {
@@ -41,8 +39,8 @@ func (m *machine) topicsOf(e ast.Expr) topics {
 	ast.Inspect(e, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Ident:
-			t.counter = t.counter || namesCounter(n.Name) || n.Name == "Headers"
-			t.shutdown = t.shutdown || shutdownName.MatchString(n.Name)
+			t.counter = t.counter || lexicon.AttemptCounter.Has(n.Name) || n.Name == "Headers"
+			t.shutdown = t.shutdown || lexicon.Shutdown.Has(n.Name)
 			t.failure = t.failure || m.isError(n)
 		case *ast.CallExpr: // ctx.Err()
 			sel, ok := n.Fun.(*ast.SelectorExpr)

@@ -18,25 +18,14 @@ const (
 	roleObserves
 )
 
-var (
-	decodingFunction   = lexicon.Compile(`^(?i:decode|unmarshal|parse)`)
-	validatingFunction = lexicon.Compile(`^(?i:validate|verify|isvalid)`)
-	// doesMore matches the names that promise a second thing, such as ValidateAndSave.
-	doesMore       = lexicon.Compile(`And[A-Z]`)
-	loggingPackage = lexicon.Compile(`^(log|logger|logging|logs|metrics|tracing|telemetry)$`)
-)
-
 func roleOf(b *body) role {
+	observer := lexicon.OwnLoggingPackage.Has(b.pkg.Name) || b.signature.Recv() != nil && lexicon.Instrument.Has(typeName(b.signature.Recv().Type()))
 	switch name := b.name(); {
-	case doesMore.MatchString(name):
-		return roleOrdinary
-	// "Log" and "Trace" alone may as well be an audit service's work, or middleware.
-	case observingName.MatchString(name) && (loggingPackage.MatchString(b.pkg.Name) || b.signature.Recv() != nil && lexicon.Instrument.Has(typeName(b.signature.Recv().Type()))) &&
-		name != "Log" && name != "Trace":
+	case observer && lexicon.OwnObserving.Has(name):
 		return roleObserves
-	case decodingFunction.MatchString(name):
+	case lexicon.Decoder.Has(name):
 		return roleDecodes
-	case validatingFunction.MatchString(name):
+	case lexicon.Validator.Has(name):
 		return roleValidates
 	}
 	return roleOrdinary

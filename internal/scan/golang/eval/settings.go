@@ -15,9 +15,7 @@ import (
 )
 
 var (
-	settingsPackage = lexicon.Compile(`(?i)^flag$|pflag|viper|koanf|urfave/cli|cobra|kingpin|kong|go-flags|(^|[/-])\w*env\w*(/v\d+)?$|conf(ig|igor|ita)?(/v\d+)?$|/ini`)
-	flagDefinition  = regexp.MustCompile(`^(String|StringSlice|StringArray|Bool|Int|Int64|Uint|Duration|Float64)(Var)?(P)?$`)
-	settingLookup   = lexicon.Compile(`^(Must)?(Get|GetEnv|Getenv)?(String|StringSlice|Strings|Str)?(Or|OrDefault|Default|WithDefault)?$`)
+	flagDefinition = regexp.MustCompile(`^(String|StringSlice|StringArray|Bool|Int|Int64|Uint|Duration|Float64)(Var)?(P)?$`)
 )
 
 // newSetting gives the value of a setting: the configured one, else the default, else unknown.
@@ -90,7 +88,7 @@ func (m *machine) callSettings(t target, c *call) value {
 			return tupleOf(v, boolean{m.space.Not(m.equal(v, plainText("")))})
 		})
 	}
-	if t.pkg == "" || !m.isSettingsPackage(t.pkg) {
+	if t.pkg == "" || !lexicon.SettingsPackage.Has(t.pkg) {
 		return nil
 	}
 	if match := flagDefinition.FindStringSubmatch(t.name); match != nil && len(c.args) >= 3 {
@@ -106,7 +104,7 @@ func (m *machine) callSettings(t target, c *call) value {
 	case t.name == "SetDefault":
 		m.settings[strings.ToLower(name)] = c.arg(1)
 		return null{}
-	case settingLookup.MatchString(t.name):
+	case lexicon.SettingLookup.Has(t.name):
 		fallback := m.settings[strings.ToLower(name)]
 		if len(c.args) > 1 {
 			fallback = c.args[1]
@@ -114,15 +112,6 @@ func (m *machine) callSettings(t target, c *call) value {
 		return m.newSetting(name, fallback, m.typeOf(fallback), c.pos)
 	}
 	return nil
-}
-
-func (m *machine) isSettingsPackage(path string) bool {
-	is, cached := m.settingsPackages[path]
-	if !cached {
-		is = settingsPackage.MatchString(path)
-		m.settingsPackages[path] = is
-	}
-	return is
 }
 
 // defineFlag takes String(name, default, usage), with a variable before and a

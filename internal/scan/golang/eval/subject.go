@@ -46,18 +46,12 @@ func (m *machine) describeMessagePart(parent, part *unknown) {
 	}
 }
 
-// discriminator matches the body fields and headers that say what kind of
-// message this is. A test of any other is business logic.
-var discriminator = lexicon.Compile(`(?i)^((meta|metadata|headers?|envelope)\.)?(x[-_])?` +
-	`((event|message|msg|payload|command|cmd|ce|cloudEvents|task|job|action|operation)[-_:]?(type|name|kind|key)|__TypeId__` +
-	`|type|kind|event|action|command|cmd|op|operation|topic|pattern|routing[-_]?key)$`)
-
 // selectsOn reports whether a test of u can be part of a dispatch.
 func (u *unknown) selectsOn() bool {
 	if u.subject == nil {
 		return false
 	}
-	return u.subject.Field != facts.FieldBody && u.subject.Field != facts.FieldHeader || discriminator.MatchString(u.subject.Path)
+	return u.subject.Field != facts.FieldBody && u.subject.Field != facts.FieldHeader || lexicon.Discriminator.Has(u.subject.Path)
 }
 
 // counts reports whether u is the number of words in a subject.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // packageMember gives a name from a package that has no source.
@@ -48,10 +49,10 @@ func (m *machine) callUnknown(callee *unknown, c *call) value {
 		return m.invoke(wrapped, c) // a library's middleware calls what it wraps
 	}
 	t := m.targetOf(callee)
-	if worker, ok := t.holds.(*function); ok && poolMethod.MatchString(t.name) && worker.body.signature.Params().Len() == len(c.args) {
+	if worker, ok := t.holds.(*function); ok && lexicon.PoolJob.Has(t.name) && worker.body.signature.Params().Len() == len(c.args) {
 		return m.invoke(worker, c)
 	}
-	if callee.abstract != nil && m.purposeOf(t) != purposeObserve {
+	if callee.abstract != nil && m.purposeOf(t) != lexicon.Observe {
 		if v, ok := m.callImplementers(callee, c); ok {
 			return v
 		}
@@ -71,23 +72,23 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 	why := m.purposeOf(t)
 	carries := m.carried(c.args...)
 	if m.writesOut(t, c) {
-		why, carries = purposeWork, carries&^carriesDelivery
+		why, carries = lexicon.Work, carries&^carriesDelivery
 	}
-	if i := slices.IndexFunc(c.args, holdsFunction); i >= 0 && retries.MatchString(t.name) && c.args[i].(*function).body.signature.Results().Len() == 2 {
+	if i := slices.IndexFunc(c.args, holdsFunction); i >= 0 && lexicon.Retrying.Has(t.name) && c.args[i].(*function).body.signature.Results().Len() == 2 {
 		return m.invoke(c.args[i].(*function), &call{pos: c.pos})
 	}
-	if why != purposeObserve || !observingName.MatchString(t.name) {
-		m.handToUnseen(t, c, why != purposeWork && why != purposeRead && !registersObject.MatchString(t.name))
+	if why != lexicon.Observe || !lexicon.Observing.Has(t.name) {
+		m.handToUnseen(t, c, why != lexicon.Work && why != lexicon.Read && !lexicon.Registering.Has(t.name))
 	}
-	if why == purposeWork {
+	if why == lexicon.Work {
 		m.openTables(t, c)
 	}
-	if why != purposeObserve && !m.modelled[t.pkg] {
+	if why != lexicon.Observe && !m.modelled[t.pkg] {
 		m.lend(c)
 	}
 	m.noteSettled(t.pkg, t.name, t.receiver, c)
 	m.noteUnseenAct(callee, t, c, why, carries)
-	if why == purposeObserve && dyingName.MatchString(t.name) && len(c.args) > 0 {
+	if why == lexicon.Observe && lexicon.Dying.Has(t.name) && len(c.args) > 0 {
 		return m.die()
 	}
 	if field, getter := strings.CutPrefix(t.name, "Get"); getter && field != "" && len(c.args) == 0 && t.receiver != nil {
@@ -101,10 +102,10 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 		r.name = cmp.Or(m.receiverAsWritten(c), t.receiverName) // order.ID.String() is better known as {ID}
 	}
 	r.why = "it is the result of " + t.String() + ", which has no source here"
-	if r.carries = (carries | m.carried(t.receiver)) &^ carriesDelivery; why == purposeObserve {
+	if r.carries = (carries | m.carried(t.receiver)) &^ carriesDelivery; why == lexicon.Observe {
 		r.carries = 0
 	}
-	if !decipheringPackage.MatchString(t.pkg) && !testingName.MatchString(t.name) && t.pkg != "" {
+	if !lexicon.TextPackage.Has(t.pkg) && !lexicon.Testing.Has(t.name) && t.pkg != "" {
 		r.carries &^= carriesKey
 	}
 	if signature, ok := underlying(callee.typ).(*types.Signature); ok {
@@ -117,12 +118,12 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 			r.scope = ctx.scope
 		}
 	}
-	if why != purposeObserve {
+	if why != lexicon.Observe {
 		m.noteDatabase(t, c, r)
 		m.fillArguments(t, c, r)
 		m.noteRelayed(t, c)
 	}
-	if why == purposeWork {
+	if why == lexicon.Work {
 		m.noteUndescribedClient(t, c)
 	}
 	return r
@@ -145,25 +146,25 @@ func selectorOf(c *call) *ast.SelectorExpr {
 	return method
 }
 
-func (m *machine) noteUnseenAct(callee *unknown, t target, c *call, why purpose, carries carried) {
+func (m *machine) noteUnseenAct(callee *unknown, t target, c *call, why lexicon.Purpose, carries carried) {
 	if m.message == nil {
 		return
 	}
 	switch {
-	case why == purposeObserve:
+	case why == lexicon.Observe:
 		m.do(dispatch.Observe)
-	case why == purposeQuiet && strings.HasPrefix(t.name, "cancel"):
+	case t.isCancel():
 		m.do(dispatch.Call)
 	case t.name == "MethodByName" && carries >= carriesKey:
 		m.loseMessage(c.pos, "the handler is found by reflection")
-	case why == purposeQuiet, len(c.args) == 0 && isOutcome(t.receiver) && !performingName.MatchString(t.name):
-	case callee.carries&carriesKey != 0 && callee.subject == nil && !testingName.MatchString(t.name) && t.pkg == "":
+	case why == lexicon.Quiet, len(c.args) == 0 && isOutcome(t.receiver) && !lexicon.Performing.Has(t.name):
+	case callee.carries&carriesKey != 0 && callee.subject == nil && !lexicon.Testing.Has(t.name) && t.pkg == "":
 		m.loseMessage(c.pos, callee.why)
 	case carries >= carriesDelivery, carries >= carriesKey && t.pkg == "" && callee.abstract == nil:
 		m.loseMessage(c.pos, "the message is passed to "+t.String()+", which has no source here")
 	case carries == carriesID && !m.message.recorder.Selective(m.path):
 		// Book-keeping by message ID, such as marking it as seen.
-	case why == purposeRead, carries|m.carried(t.receiver) < carriesContent && !m.message.recorder.Selective(m.path):
+	case why == lexicon.Read, carries|m.carried(t.receiver) < carriesContent && !m.message.recorder.Selective(m.path):
 		m.do(dispatch.Prepare)
 	default:
 		m.do(dispatch.Work)
@@ -173,7 +174,7 @@ func (m *machine) noteUnseenAct(callee *unknown, t target, c *call, why purpose,
 // writesOut reports whether a call of the standard library writes to a file or a
 // connection, rather than to the terminal, a buffer or a hash.
 func (m *machine) writesOut(t target, c *call) bool {
-	if m.message == nil || !writingPackage.MatchString(t.pkg) || !writingName.MatchString(t.name) {
+	if m.message == nil || !lexicon.StreamPackage.Has(t.pkg) || !lexicon.Writing.Has(t.name) {
 		return false
 	}
 	destination := cmp.Or(t.holds, t.receiver, c.arg(0))
@@ -185,7 +186,7 @@ func (m *machine) writesOut(t target, c *call) bool {
 // or as the field of a router that is passed to a function of a missing package.
 func (m *machine) openTables(t target, c *call) {
 	depth := 0
-	if t.receiver == nil && !generatedServer.MatchString(t.name) && !strings.HasPrefix(t.pkg, "net") {
+	if t.receiver == nil && !lexicon.RegisteringServer.Has(t.name) && !strings.HasPrefix(t.pkg, "net") {
 		depth = 2
 	}
 	for _, arg := range c.args {
@@ -226,7 +227,7 @@ func (m *machine) callKnown(f *function, c *call) (value, bool) {
 		m.noteSettled(b.pkg.Path, b.name(), f.receiver, c)
 		u := &unknown{name: b.name(), pos: c.pos, why: "it is the result of " + b.name() + ", which has no source here"}
 		return m.unknownResults(b.signature, u), true
-	case b.object != nil && b.pkg.Origin != load.Model && len(c.args) >= 2 && generatedServer.MatchString(b.name()) && m.generated(b.node.Pos()):
+	case b.object != nil && b.pkg.Origin != load.Model && len(c.args) >= 2 && lexicon.RegisteringServer.Has(b.name()) && m.generated(b.node.Pos()):
 		m.handToUnseen(target{name: b.name()}, c, false)
 		return null{}, true
 	case m.message != nil && !m.probing:
