@@ -7,7 +7,7 @@ import (
 )
 
 // arguments gives the entries of an amqp.Table that are known.
-func (m *machine) arguments(v value, pos token.Pos) facts.Arguments {
+func (cl *client) arguments(v value, pos token.Pos) facts.Arguments {
 	var found facts.Arguments
 	set := func(name string, v any) {
 		if found == nil {
@@ -15,17 +15,17 @@ func (m *machine) arguments(v value, pos token.Pos) facts.Arguments {
 		}
 		found[name] = v
 	}
-	m.eachEntry(v, func(name string, v value) {
+	cl.eachEntry(v, func(name string, v value) {
 		if n, ok := v.(number); ok {
 			set(name, float64(n.n))
-		} else if b := m.flag(v); b != nil {
+		} else if b := cl.flag(v); b != nil {
 			set(name, *b)
 		} else if isString(v) {
-			m.spell(v, pos, func(t *text) {
+			cl.spell(v, pos, func(t *text) {
 				if name == "x-dead-letter-exchange" || name == "alternate-exchange" {
-					m.noteRole(t, AsExchange)
+					cl.noteRole(t, AsExchange)
 				} else {
-					m.noteRole(t, AsOther)
+					cl.noteRole(t, AsOther)
 				}
 				set(name, t.name().Text)
 			})
@@ -49,21 +49,21 @@ func (m *machine) eachEntry(v value, visit func(name string, v value)) {
 }
 
 // allArguments reports whether a table holds exactly what arguments gives.
-func (m *machine) allArguments(v value) bool {
-	v = m.narrow(v)
+func (cl *client) allArguments(v value) bool {
+	v = cl.narrow(v)
 	t, ok := v.(table)
 	if !ok {
 		return v == (null{})
 	}
-	if t.entries().more != nil || m.lentTables[t.cell] {
+	if t.entries().more != nil || cl.lentTables[t.cell] {
 		return false
 	}
-	for _, e := range m.liveEntries(t) {
-		if !isFixed(e.key) || !m.space.Implies(m.path, e.when) {
+	for _, e := range cl.liveEntries(t) {
+		if !isFixed(e.key) || !cl.space.Implies(cl.path, e.when) {
 			return false
 		}
-		v := m.narrow(e.value)
-		if _, isNumber := v.(number); !isNumber && !isFixed(v) && m.flag(v) == nil {
+		v := cl.narrow(e.value)
+		if _, isNumber := v.(number); !isNumber && !isFixed(v) && cl.flag(v) == nil {
 			return false
 		}
 	}

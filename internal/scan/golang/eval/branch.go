@@ -13,17 +13,19 @@ import (
 // test is a condition that a branch depends on.
 type test struct {
 	holds *logic.Cond
-	// calm is holds when nothing goes wrong by chance, and clear when there is no
+	// barringChance is holds when nothing goes wrong by chance, and barringErrors when there is no
 	// error at all, not even one that the code is seen to return.
-	calm, clear *logic.Cond
+	barringChance, barringErrors *logic.Cond
 	// onError is set where the condition compares an error with nil.
 	onError bool
 }
 
-func plainTest(holds *logic.Cond) test { return test{holds: holds, calm: holds, clear: holds} }
+func plainTest(holds *logic.Cond) test {
+	return test{holds: holds, barringChance: holds, barringErrors: holds}
+}
 
-// mishap is an error that a condition has compared with nil.
-type mishap struct {
+// errorTest is an error that a condition has compared with nil.
+type errorTest struct {
 	chance, any *logic.Cond
 	// named marks the test for one error, whose branch may be a fallback.
 	named bool
@@ -33,36 +35,36 @@ type mishap struct {
 func across(tests []test, join func([]*logic.Cond) *logic.Cond) test {
 	var joined test
 	n, conds := len(tests), make([]*logic.Cond, 3*len(tests))
-	holds, calm, clear := conds[:n], conds[n:2*n], conds[2*n:]
+	holds, barringChance, barringErrors := conds[:n], conds[n:2*n], conds[2*n:]
 	for i, t := range tests {
-		holds[i], calm[i], clear[i], joined.onError = t.holds, t.calm, t.clear, joined.onError || t.onError
+		holds[i], barringChance[i], barringErrors[i], joined.onError = t.holds, t.barringChance, t.barringErrors, joined.onError || t.onError
 	}
-	joined.holds, joined.calm, joined.clear = join(holds), join(calm), join(clear)
+	joined.holds, joined.barringChance, joined.barringErrors = join(holds), join(barringChance), join(barringErrors)
 	return joined
 }
 
 func (m *machine) noneOf(tests ...test) test {
 	if len(tests) == 1 { // every "if" comes here
 		t := tests[0]
-		return test{m.space.Not(t.holds), m.space.Not(t.calm), m.space.Not(t.clear), t.onError}
+		return test{m.space.Not(t.holds), m.space.Not(t.barringChance), m.space.Not(t.barringErrors), t.onError}
 	}
 	return across(tests, func(conds []*logic.Cond) *logic.Cond { return m.space.Not(m.space.AnyOf(conds)) })
 }
 
 func (m *machine) evalTest(e ast.Expr) test {
-	outer := m.mishaps
-	m.mishaps = nil
+	outer := m.errorTests
+	m.errorTests = nil
 	t := plainTest(m.truth(m.eval(e)))
-	t.onError = len(m.mishaps) > 0
-	m.noteCondition(e, t.holds)
-	for _, mishap := range m.mishaps {
-		t.calm = m.space.Within(t.calm, m.space.Not(mishap.chance))
-		t.clear = m.space.Within(t.clear, m.space.Not(mishap.any))
-		if mishap.named {
-			t.clear = m.space.Maybe()
+	t.onError = len(m.errorTests) > 0
+	m.requeues.noteCondition(e, t.holds)
+	for _, errorTest := range m.errorTests {
+		t.barringChance = m.space.Within(t.barringChance, m.space.Not(errorTest.chance))
+		t.barringErrors = m.space.Within(t.barringErrors, m.space.Not(errorTest.any))
+		if errorTest.named {
+			t.barringErrors = m.space.Maybe()
 		}
 	}
-	m.mishaps = outer
+	m.errorTests = outer
 	return t
 }
 
@@ -72,10 +74,10 @@ func (m *machine) branch(entry *logic.Cond, t test, run func()) *logic.Cond {
 		return m.path
 	}
 	outer := m.failing
-	if t.onError && !m.space.Overlap(entry, t.calm) {
+	if t.onError && !m.space.Overlap(entry, t.barringChance) {
 		m.failing.byChance++
 	}
-	if t.onError && !m.space.Overlap(entry, t.clear) {
+	if t.onError && !m.space.Overlap(entry, t.barringErrors) {
 		m.failing.atAll++
 	}
 	run()
@@ -91,27 +93,27 @@ func (m *machine) execIf(s *ast.IfStmt) {
 	}
 	t := m.evalTest(s.Cond)
 	entry, otherwise := m.path, m.noneOf(t)
-	if !t.onError || t.clear.ReadsMessage() {
-		m.noteTest(dispatch.If, s.Pos(), []option{{t.clear, s.Pos()}})
+	if !t.onError || t.barringErrors.ReadsMessage() {
+		m.noteTest(dispatch.If, s.Pos(), []option{{t.barringErrors, s.Pos()}})
 	}
 	var entered, passed bool
 	taken := m.branch(entry, t, func() {
 		entered = true
 		m.block(s.Body.List)
 	})
-	if taken == logic.False && m.space.Implies(t.calm, t.holds) {
-		otherwise.holds = otherwise.calm // what follows "if err != nil { return }" does not depend on it
+	if taken == logic.False && m.space.Implies(t.barringChance, t.holds) {
+		otherwise.holds = otherwise.barringChance // what follows "if err != nil { return }" does not depend on it
 	}
 	skipped := m.branch(entry, otherwise, func() {
 		if passed = true; s.Else != nil {
 			m.exec(s.Else, "")
 		}
 	})
-	m.noteFork(s, entered, passed, s.Cond)
+	m.history.noteFork(s, entered, passed, s.Cond)
 	m.path = m.space.Or(taken, skipped)
 	// After "if err == nil { return }" the rest of the block is for errors. Before
 	// the dispatch, such an error may only mean that the message is new.
-	if taken == logic.False && t.onError && !m.space.Overlap(entry, otherwise.clear) && m.hasDispatched() {
+	if taken == logic.False && t.onError && !m.space.Overlap(entry, otherwise.barringErrors) && m.hasDispatched() {
 		m.failing.atAll++
 	}
 }
@@ -141,7 +143,7 @@ func (m *machine) execSwitch(s *ast.SwitchStmt) {
 				listed = append(listed, plainTest(m.space.Maybe()))
 			default:
 				holds := m.equal(tag, m.eval(e))
-				m.noteCondition(s.Tag, holds)
+				m.requeues.noteCondition(s.Tag, holds)
 				listed = append(listed, plainTest(holds))
 			}
 		}
@@ -152,12 +154,12 @@ func (m *machine) execSwitch(s *ast.SwitchStmt) {
 	}
 	for _, clause := range s.Body.List {
 		if s.Tag != nil {
-			m.noteFork(clause, false, true, s.Tag)
+			m.history.noteFork(clause, false, true, s.Tag)
 		} else {
-			m.noteFork(clause, false, true, clause.(*ast.CaseClause).List...)
+			m.history.noteFork(clause, false, true, clause.(*ast.CaseClause).List...)
 		}
 	}
-	m.execClauses(s.Pos(), s.Body, tests, func(i int) { m.noteFork(s.Body.List[i], true, true) })
+	m.execClauses(s.Pos(), s.Body, tests, func(i int) { m.history.noteFork(s.Body.List[i], true, true) })
 }
 
 func hasCase(body *ast.BlockStmt) bool {
@@ -177,8 +179,8 @@ func (m *machine) execClauses(pos token.Pos, body *ast.BlockStmt, tests []test, 
 		if len(tests) <= maxOrdered {
 			tests[i], earlier = m.noneOf(m.noneOf(t), earlier), across([]test{earlier, t}, s.AnyOf)
 		}
-		if t.clear.ReadsMessage() && tests[i].clear.ReadsMessage() {
-			options = append(options, option{tests[i].clear, body.List[i].Pos()})
+		if t.barringErrors.ReadsMessage() && tests[i].barringErrors.ReadsMessage() {
+			options = append(options, option{tests[i].barringErrors, body.List[i].Pos()})
 		}
 	}
 	if len(options) > 0 {

@@ -15,15 +15,15 @@ const (
 	// Each task that reaches its limit halves that of the next, down to minTaskSteps. Many
 	// entry points often lead to the same tangle, and would leave no steps for the others.
 	minTaskSteps = 125_000
-	// sideTripSteps is spent on a call that leads to no client, for its result.
-	sideTripSteps = 8_000
+	// incidentalSteps is spent on a call that leads to no client, for its result.
+	incidentalSteps = 8_000
 	// A function that leads to no client is no longer entered once it has cost
-	// wornSteps in all, unless its calls are cheap.
-	wornSteps  = 60_000
-	cheapSteps = 1_000
-	// A call that nothing depends on but by its result is left once it has built detourNodes nodes of
+	// overusedSteps in all, unless its calls are cheap.
+	overusedSteps = 60_000
+	cheapSteps    = 1_000
+	// A call that nothing depends on but by its result is left once it has built dispensableNodes nodes of
 	// conditions. Filling a table builds none, so no registration is lost.
-	detourNodes = 25_000
+	dispensableNodes = 25_000
 
 	// stepsPerNode charges for the nodes of conditions, which are never freed.
 	stepsPerNode = 8
@@ -36,18 +36,22 @@ const (
 	maxRecursion = 8
 )
 
-type budget struct {
-	steps, depth int
-	// taskEnd and tripEnd are the steps at which the task and the side trip end.
-	taskEnd, tripEnd int
+// effort decides which calls are entered, and for how long.
+//
+// A call is incidental if it leads to no client, so that at most its result matters. It is
+// dispensable if, besides, it is given no key and cannot change a verdict.
+type effort struct {
+	*machine
+	depth int
+	// taskEnd and incidentalEnd are the steps at which the task and the outermost incidental call must end.
+	taskEnd, incidentalEnd int
 	// allowance is the steps that the next task may take.
 	allowance int
-	// detourEnd is the number of nodes at which the detour ends, and deadEnds holds the calls that got there.
-	detourEnd int
-	deadEnds  map[token.Pos]bool
-	usage     map[*body]*usage
-	memo      map[uint64]*remembered
-	seed      maphash.Seed
+	// dispensableEnd is the number of nodes at which a dispensable call is left, and tangledCalls holds the calls that got there.
+	dispensableEnd int
+	tangledCalls   map[token.Pos]bool
+	usage          map[*body]*usage
+	memo           map[uint64]*remembered
 }
 
 type usage struct {
@@ -70,48 +74,49 @@ type remembered struct {
 	args   []value
 }
 
-func newBudget() budget {
-	return budget{
-		allowance: maxTaskSteps, taskEnd: math.MaxInt, tripEnd: math.MaxInt, detourEnd: math.MaxInt, deadEnds: map[token.Pos]bool{},
-		usage: map[*body]*usage{}, memo: map[uint64]*remembered{}, seed: maphash.MakeSeed(),
+func newEffort(m *machine) effort {
+	return effort{
+		machine:   m,
+		allowance: maxTaskSteps, taskEnd: math.MaxInt, incidentalEnd: math.MaxInt, dispensableEnd: math.MaxInt, tangledCalls: map[token.Pos]bool{},
+		usage: map[*body]*usage{}, memo: map[uint64]*remembered{},
 	}
 }
 
 func (m *machine) spent() int { return m.steps + stepsPerNode*m.space.Work }
 
-func (m *machine) startTask() {
-	if m.spent() >= m.taskEnd {
-		m.allowance = max(m.allowance/2, minTaskSteps)
+func (ef *effort) startTask() {
+	if ef.spent() >= ef.taskEnd {
+		ef.allowance = max(ef.allowance/2, minTaskSteps)
 	}
-	allowance := m.allowance
-	if m.phase == phaseDelivery {
+	allowance := ef.allowance
+	if ef.tasks.phase == phaseDelivery {
 		allowance = maxTaskSteps
 	}
-	m.taskEnd = min(m.spent()+allowance, maxRunSteps)
-	m.space.Limit = m.space.Work + (m.taskEnd-m.spent())/stepsPerNode + 1
+	ef.taskEnd = min(ef.spent()+allowance, maxRunSteps)
+	ef.space.Limit = ef.space.Work + (ef.taskEnd-ef.spent())/stepsPerNode + 1
 }
 
-// exhausted reports whether the task or the detour must stop. Whatever it was following is then unknown.
+// exhausted reports whether the task or a dispensable call must stop. Whatever it was following is then unknown.
 func (m *machine) exhausted() bool {
-	if m.spent() < m.taskEnd {
-		return m.space.Work > m.detourEnd
+	if m.spent() < m.effort.taskEnd {
+		return m.space.Work > m.effort.dispensableEnd
 	}
-	m.giveUp("at its limit of steps")
+	m.effort.giveUp("at its limit of steps")
 	return true
 }
 
 // giveUp reports the first place at which the run stopped short.
-func (m *machine) giveUp(why string) {
-	if len(m.result.Problems) == 0 {
-		m.result.Problems = append(m.result.Problems, facts.Problem{
-			At:      m.prog.Position(m.frame.projectSite(m)),
+func (ef *effort) giveUp(why string) {
+	if len(ef.result.Problems) == 0 {
+		ef.result.Problems = append(ef.result.Problems, facts.Problem{
+			At:      ef.prog.Position(ef.frame.projectSite(ef.machine)),
 			Message: "the scan gave up here " + why + ", so publishes and bindings may be missing",
 			Fix:     "declare what is missing with evcatalog: comments, or pass the topology with --definitions",
 			Stopped: true,
 		})
 	}
-	if m.message != nil {
-		m.message.abandoned = true
+	if ef.message != nil {
+		ef.message.abandoned = true
 	}
 }
 

@@ -41,7 +41,7 @@ func (m *machine) evalBuiltin(name string, e *ast.CallExpr) value {
 	case name == "delete" && len(args) == 2:
 		m.remove(args[0], args[1])
 	case name == "append" && isCharacter(element(m.staticType(e.Args[0]))):
-		return m.appendCharacters(e, args)
+		return m.std.appendCharacters(e, args)
 	case name == "len":
 		return m.each(m.deref(args[0]), func(v value) value { return m.length(v, e.Pos()) })
 	case name == "append" && e.Ellipsis.IsValid() && len(args) == 2:
@@ -84,7 +84,7 @@ func (m *machine) length(v value, pos token.Pos) value {
 	// A list that holds the message is a batch, which earlier messages are in too.
 	if items, ok := m.knownItems(v); ok && m.carried(v)&carriesContent == 0 {
 		if len(items) == 0 {
-			m.noteStarved()
+			m.tasks.noteFoundEmpty()
 		}
 		return number{n: int64(len(items))}
 	}

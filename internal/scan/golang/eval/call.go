@@ -156,19 +156,19 @@ func (m *machine) apply(callee value, c *call) value {
 }
 
 func (m *machine) enter(f *function, c *call, used *usage) value {
-	caller, message, mishaps := m.frame, m.message, m.mishaps
+	caller, message, errorTests := m.frame, m.message, m.errorTests
 	fr := &frame{
 		fn: f, pkg: f.body.pkg, caller: caller, site: c.pos, args: c.args, typeArgs: m.infer(f, c.args),
 		env: f.env, entry: m.path, failing: m.failing, role: max(f.body.role(), caller.role), examinations: m.examinations,
 	}
 	m.frame, used.active = fr, append(used.active, fr)
-	m.depth++
+	m.effort.depth++
 	m.bindParameters(f, c)
 	m.block(f.body.block.List)
 	v := m.leave()
-	m.noteHandlerLeft(fr)
-	m.depth--
-	m.frame, m.mishaps, used.active = caller, mishaps, used.active[:len(used.active)-1]
+	m.requeues.noteHandlerLeft(fr)
+	m.effort.depth--
+	m.frame, m.errorTests, used.active = caller, errorTests, used.active[:len(used.active)-1]
 	// A message that was received within the call stays there unless it is returned.
 	if m.message != message && m.carried(v) == 0 {
 		m.message, m.path = message, fr.entry

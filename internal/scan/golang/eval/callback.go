@@ -85,11 +85,11 @@ func (m *machine) callBack(f *function, by target, p phase, pos token.Pos) {
 		run()
 		return
 	}
-	if id := m.fingerprint(f, nil); m.handed[id] == nil && !m.rearms(f) {
-		m.handed[id] = f
-		m.later(p, run)
+	if id := m.fingerprint(f, nil); m.tasks.handed[id] == nil && !m.rearms(f) {
+		m.tasks.handed[id] = f
+		m.tasks.later(p, run)
 		if slices.ContainsFunc(slices.Collect(f.body.signature.Params().Variables()), isDelivery) {
-			m.strayHandlers = append(m.strayHandlers, strayHandler{f.body, m.step(pos, "the handler is passed to "+by.String()+", which has no source here")})
+			m.client.strayHandlers = append(m.client.strayHandlers, strayHandler{f.body, m.step(pos, "the handler is passed to "+by.String()+", which has no source here")})
 		}
 	}
 }
@@ -125,7 +125,7 @@ func (m *machine) callMethods(object value, named *types.Named, all bool, pos to
 		}
 		if f, ok := m.methodOf(object, name, pos).(*function); ok {
 			m.callBack(f, target{}, phaseCallback, pos)
-			m.noteRelayHandler(f, pos)
+			m.relay.noteRelayHandler(f, pos)
 		}
 	}
 }
@@ -172,14 +172,14 @@ func (m *machine) startLibrary() {
 func (m *machine) enterExported(b *body) {
 	c := &call{pos: b.node.Pos()}
 	if b.signature.Recv() == nil {
-		m.later(phaseMain, func() { m.invoke(&function{body: b}, c) })
+		m.tasks.later(phaseMain, func() { m.invoke(&function{body: b}, c) })
 		return
 	}
 	named, ok := pointee(b.signature.Recv().Type()).(*types.Named)
 	if !ok || !m.relevant[b] {
 		return
 	}
-	m.later(phaseCallback, func() {
+	m.tasks.later(phaseCallback, func() {
 		var receiver value = m.parameter(b.signature.Recv())
 		if made := m.instances[named.Obj()]; len(made) > 0 {
 			receiver = m.oneOf(made)

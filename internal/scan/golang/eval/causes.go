@@ -18,7 +18,7 @@ type causes struct {
 
 func newCauses(m *machine) *causes {
 	c := &causes{m: m, found: map[*types.Var]bool{}, locals: map[*types.Var]bool{}, functions: map[*body]int{}, methods: map[string][]*body{}}
-	for b := range m.usage {
+	for b := range m.effort.usage {
 		if b.object != nil && b.signature.Recv() != nil {
 			c.methods[b.name()] = append(c.methods[b.name()], b)
 		}
@@ -35,7 +35,7 @@ func (c *causes) of(code ast.Node, in *body, depth int) {
 		}
 		switch object := in.pkg.Info.Uses[id].(type) {
 		case *types.Var:
-			if c.m.lasting[object.Origin()] && (depth <= 1 || object.Kind() != types.LocalVar) {
+			if c.m.history.lasting[object.Origin()] && (depth <= 1 || object.Kind() != types.LocalVar) {
 				c.found[object.Origin()] = true
 			}
 			if depth == 0 && object.Kind() == types.LocalVar && !c.locals[object] {
@@ -57,7 +57,7 @@ func (c *causes) of(code ast.Node, in *body, depth int) {
 
 func (c *causes) ofFunction(b *body, depth int) {
 	const maxDepth = 3
-	if least, read := c.functions[b]; depth <= maxDepth && (!read || depth < least) && c.m.usage[b] != nil {
+	if least, read := c.functions[b]; depth <= maxDepth && (!read || depth < least) && c.m.effort.usage[b] != nil {
 		c.functions[b] = depth
 		c.of(b.block, b, depth)
 	}

@@ -49,7 +49,7 @@ type offer struct {
 func (m *machine) send(target, v value, pos token.Pos) {
 	m.each(target, func(target value) value {
 		ch, ok := target.(*channel)
-		if ok && dull(ch.item) {
+		if ok && holdsNoName(ch.item) {
 			m.noteSignal(ch.item)
 			return null{}
 		}
@@ -89,10 +89,10 @@ func (m *machine) notify(l *listener, o *offer) {
 	}
 	m.restore(state{path: m.space.And(path, o.path), frame: &fr, offer: o})
 	if m.path != logic.False {
-		outer := m.turnSince
-		m.turnSince = l.loop.serial
+		outer := m.history.turnSince
+		m.history.turnSince = l.loop.serial
 		m.iterate(l.loop.stmt, l.loop.label, l.loop.body)
-		m.turnSince = outer
+		m.history.turnSince = outer
 	}
 	if !o.taken && o.message != nil {
 		o.message.recorder.Lose(o.path, m.step(l.loop.stmt.Pos(), "this loop was not seen to receive the message"))
@@ -112,7 +112,7 @@ func (m *machine) receive(source value, pos token.Pos) value {
 			m.noteReceived(pos)
 			return o.value
 		}
-		if l := m.listeningLoop(ch); l != nil && !dull(ch.item) {
+		if l := m.listeningLoop(ch); l != nil && !holdsNoName(ch.item) {
 			m.listen(ch, l, pos)
 			m.path, m.frame.endless = logic.False, true
 			return null{}
@@ -158,21 +158,21 @@ func (m *machine) listen(ch *channel, l *loop, pos token.Pos) {
 	added := &listener{loop: l}
 	ch.listeners = append(ch.listeners, added)
 	if ch.consumer != nil {
-		m.later(phaseDelivery, func() { m.deliver(ch.consumer, func(o *offer) { m.notify(added, o) }) })
+		m.tasks.later(phaseDelivery, func() { m.deliver(ch.consumer, func(o *offer) { m.notify(added, o) }) })
 		return
 	}
-	now := m.message != nil && m.message == ch.message || m.message == nil && ch.serial > m.taskSince && m.collects(l)
+	now := m.message != nil && m.message == ch.message || m.message == nil && ch.serial > m.tasks.taskSince && m.collects(l)
 	for _, o := range ch.sent {
 		if now {
 			m.notify(added, o)
 		} else {
-			m.later(phaseGoroutine, func() { m.notify(added, o) })
+			m.tasks.later(phaseGoroutine, func() { m.notify(added, o) })
 		}
 	}
 	if now && m.message == nil {
-		m.await()
+		m.tasks.await()
 	}
-	m.later(phaseIdle, func() {
+	m.tasks.later(phaseIdle, func() {
 		if !ch.used {
 			u := m.lost(pos, "it is received from a channel whose sender was not found", ch.item)
 			m.notify(added, &offer{channel: ch, value: u, path: logic.True})
@@ -206,7 +206,7 @@ func (m *machine) receiveOnce(ch *channel, pos token.Pos) value {
 		return m.message.envelope
 	}
 	if m.message == nil {
-		m.await()
+		m.tasks.await()
 	}
 	if len(ch.sent) == 0 {
 		return m.lost(pos, "it is received from a channel at run time", ch.item)
@@ -221,7 +221,7 @@ func (m *machine) receiveOnce(ch *channel, pos token.Pos) value {
 func (m *machine) execSelect(s *ast.SelectStmt) {
 	clauses := s.Body.List
 	if len(clauses) == 0 {
-		m.await()
+		m.tasks.await()
 		m.path, m.frame.endless = logic.False, true
 		return
 	}
@@ -239,7 +239,7 @@ func (m *machine) execSelect(s *ast.SelectStmt) {
 	var ends []*logic.Cond
 	for i, when := range m.alternatives(len(clauses)) {
 		m.path = m.space.And(entry, when)
-		m.noteSelected(clauses[i].(*ast.CommClause).Comm, when)
+		m.requeues.noteSelected(clauses[i].(*ast.CommClause).Comm, when)
 		m.execComm(clauses[i].(*ast.CommClause), sources[i])
 		if m.message != message && m.path != logic.False {
 			m.path = m.space.And(entry, when)

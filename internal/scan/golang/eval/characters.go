@@ -17,32 +17,32 @@ func isCharacter(t types.Type) bool {
 	return ok && (basic.Kind() == types.Byte || basic.Kind() == types.Rune)
 }
 
-func (m *machine) appendCharacters(e *ast.CallExpr, args []value) value {
+func (lib *standardLibrary) appendCharacters(e *ast.CallExpr, args []value) value {
 	if _, isEncoded := args[0].(*encoded); isEncoded { // a newline after a payload
 		return args[0]
 	}
 	pieces := make([]value, len(args))
 	for i, arg := range args {
-		pieces[i] = m.each(arg, func(v value) value { return m.charactersOf(v, e.Pos()) })
+		pieces[i] = lib.each(arg, func(v value) value { return lib.charactersOf(v, e.Pos()) })
 	}
-	return m.concat(e.Pos(), pieces...)
+	return lib.concat(e.Pos(), pieces...)
 }
 
 // charactersOf gives the string that a character, or a list of them, spells.
-func (m *machine) charactersOf(v value, pos token.Pos) value {
+func (lib *standardLibrary) charactersOf(v value, pos token.Pos) value {
 	if n, ok := v.(number); ok {
-		return m.written(string(rune(n.n)), pos)
+		return lib.written(string(rune(n.n)), pos)
 	}
-	items, known := m.knownItems(v)
+	items, known := lib.knownItems(v)
 	if isList(v) && !known {
-		return m.lost(pos, "it is built from characters that are known only at run time", nil)
+		return lib.lost(pos, "it is built from characters that are known only at run time", nil)
 	} else if !known {
 		return v
 	}
 	for i, item := range items {
-		items[i] = m.charactersOf(item, pos)
+		items[i] = lib.charactersOf(item, pos)
 	}
-	return m.concat(pos, items...)
+	return lib.concat(pos, items...)
 }
 
 // runesOf gives the turns of a loop over a name, or nil if it is not one that is known.

@@ -285,7 +285,7 @@ func (m *machine) chooseAlike(alts []alt) value {
 	if key := keyOrOverride(alts); key != nil {
 		return key
 	}
-	return m.settingOrDefault(alts)
+	return m.settings.settingOrDefault(alts)
 }
 
 // keyOrOverride recognises "the original key from a header, else the key", as

@@ -49,7 +49,7 @@ func (m *machine) fillArguments(t target, c *call, outcome *unknown) {
 	}
 	source := t.holds
 	if reader, ok := source.(pointer); ok {
-		source = m.buffered(reader)
+		source = m.std.buffered(reader)
 	}
 	for i, arg := range m.spreadOut(c) {
 		filled := false
@@ -132,7 +132,7 @@ func (m *machine) filling(t target, source value, p pointer, outcome *unknown, p
 			m.message.recorder.Decode(m.path, id)
 		}
 	case isStruct && m.carried(source) == 0 && (lexicon.SettingsPackage.Has(t.pkg) || !lexicon.ReadingRows.Has(t.name) && (lexicon.SettingsType.Has(typeName(typ)) || fromFile(from))):
-		return m.configured(before, typ, "", pos)
+		return m.settings.configured(before, typ, "", pos)
 	case lexicon.ReadingRows.Has(t.name) || strings.Contains(t.pkg, "mongo"):
 		if u.kind, u.why = stored, "it is read from a database, and no insert of it was found"; outcome.kind == stored {
 			u.name = outcome.name

@@ -176,7 +176,7 @@ func (m *machine) indexUnknown(u *unknown, index value) (item, present value) {
 	}
 	d := u.derived(u.name, element(u.typ))
 	d.item = u.kind == result || u.item || u.alias != ""
-	if m.carried(index) >= carriesKey && !dull(d.typ) {
+	if m.carried(index) >= carriesKey && !holdsNoName(d.typ) {
 		d.carries |= carriesKey
 		d.why = "the table that the key is looked up in is filled, at least in part, by code that was not followed"
 	}
@@ -218,7 +218,7 @@ func holdsHandlers(item types.Type) bool {
 	}
 	switch underlying(pointee(item)).(type) {
 	case *types.Signature, *types.Interface, *types.Struct:
-		return !dull(item)
+		return !holdsNoName(item)
 	}
 	return false
 }
@@ -261,7 +261,7 @@ func (m *machine) put(t table, key, v value, pos token.Pos) {
 			content.uncertain++
 		}
 		content.items = content.items.push(entry{guard, key, v, pos})
-		if _, unnamed := key.(*unknown); unnamed && len(content.items.all) <= maxHistory && dull(element(t.typ)) && m.accumulates(t.cell) {
+		if _, unnamed := key.(*unknown); unnamed && len(content.items.all) <= maxHistory && holdsNoName(element(t.typ)) && m.accumulates(t.cell) {
 			content.items = m.foldCounts(content.items)
 		}
 		// A cache or a counter, which every caller adds to, is not worth following.
@@ -282,7 +282,7 @@ func (m *machine) remove(from, key value) {
 		return
 	}
 	m.noteStore(t.cell, key)
-	if name, known := literal(key); known && m.phase == phaseMain && m.guardFor(t.cell) == logic.True {
+	if name, known := literal(key); known && m.tasks.phase == phaseMain && m.guardFor(t.cell) == logic.True {
 		content := *t.entries()
 		m.steps += len(content.items.all) / 8
 		content.items = sequence[entry]{all: slices.DeleteFunc(slices.Clone(content.items.all), func(e entry) bool {

@@ -39,7 +39,7 @@ func (m *machine) evalComposite(e *ast.CompositeLit, typ types.Type) value {
 		return m.evalList(e, typ)
 	}
 	r := m.evalStruct(e, typ, nil)
-	m.noteFlagLiteral(r)
+	m.settings.noteFlagLiteral(r)
 	return r
 }
 

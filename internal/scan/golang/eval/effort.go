@@ -25,10 +25,10 @@ func (m *machine) invoke(f *function, c *call) value {
 	if m.message != nil && b.pkg.Damaged(b.node) {
 		m.loseMessage(c.pos, b.name()+" has a syntax error")
 	}
-	used := m.usage[b]
+	used := m.effort.usage[b]
 	if used == nil {
 		used = &usage{}
-		m.usage[b] = used
+		m.effort.usage[b] = used
 		m.result.Entered[b.node] = true
 	}
 	used.delivered = used.delivered || m.message != nil
@@ -36,54 +36,54 @@ func (m *machine) invoke(f *function, c *call) value {
 	essential := decisive || b.object == nil || slices.ContainsFunc(c.args, holdsFunction)
 	enter := func() value {
 		if used.costly() && !m.probing {
-			return m.enterOnce(f, c, used, carries, essential)
+			return m.effort.enterOnce(f, c, used, carries, essential)
 		}
-		return m.enterWithin(f, c, used, essential)
+		return m.effort.enterWithin(f, c, used, essential)
 	}
 	switch {
-	case m.repeatsItself(f, c, used):
-		return m.unfollowed(b, c, 0, b.name()+" calls itself")
-	case m.depth >= maxCallDepth || len(used.active) >= maxRecursion && !m.probing || m.exhausted():
-		return m.unfollowed(b, c, carries, "calls of "+b.name()+" nest too deeply to follow")
-	case !essential && (m.spent() > m.tripEnd || used.steps > wornSteps && used.costly()):
-		return m.unfollowed(b, c, carries, b.name()+" does too much to follow")
+	case m.effort.repeatsItself(f, c, used):
+		return m.effort.unfollowed(b, c, 0, b.name()+" calls itself")
+	case m.effort.depth >= maxCallDepth || len(used.active) >= maxRecursion && !m.probing || m.exhausted():
+		return m.effort.unfollowed(b, c, carries, "calls of "+b.name()+" nest too deeply to follow")
+	case !essential && (m.spent() > m.effort.incidentalEnd || used.steps > overusedSteps && used.costly()):
+		return m.effort.unfollowed(b, c, carries, b.name()+" does too much to follow")
 	case m.relevant[b]:
-		return m.outsideDetour(enter)
-	case !decisive && b.object != nil && m.detourEnd == math.MaxInt:
-		return m.detour(b, c, carries, enter)
+		return m.effort.enterIndispensable(enter)
+	case !decisive && b.object != nil && m.effort.dispensableEnd == math.MaxInt:
+		return m.effort.enterDispensable(b, c, carries, enter)
 	}
 	return enter()
 }
 
-// detour makes a call that leads to no client, and leaves it if it gets tangled, so that the task can go on.
-func (m *machine) detour(b *body, c *call, carries carried, enter func() value) value {
-	if !m.deadEnds[c.pos] {
-		entry := m.path
-		m.detourEnd = m.space.Work + detourNodes
+// enterDispensable makes a call that leads to no client, and leaves it if it gets tangled, so that the task can go on.
+func (ef *effort) enterDispensable(b *body, c *call, carries carried, enter func() value) value {
+	if !ef.tangledCalls[c.pos] {
+		entry := ef.path
+		ef.dispensableEnd = ef.space.Work + dispensableNodes
 		v := enter()
-		finished := m.space.Work <= m.detourEnd
-		if m.detourEnd = math.MaxInt; finished {
+		finished := ef.space.Work <= ef.dispensableEnd
+		if ef.dispensableEnd = math.MaxInt; finished {
 			return v
 		}
-		m.path, m.deadEnds[c.pos] = entry, true
+		ef.path, ef.tangledCalls[c.pos] = entry, true
 	}
-	m.eachFunction(c, func(f *function) {
-		if m.relevant[f.body] {
-			m.callBack(f, target{name: b.name()}, phaseCallback, c.pos)
+	ef.eachFunction(c, func(f *function) {
+		if ef.relevant[f.body] {
+			ef.callBack(f, target{name: b.name()}, phaseCallback, c.pos)
 		}
 	})
-	return m.unfollowed(b, c, carries, b.name()+" does too much to follow")
+	return ef.unfollowed(b, c, carries, b.name()+" does too much to follow")
 }
 
-// outsideDetour keeps a call that may lead to a client from counting toward the detour that makes it.
-func (m *machine) outsideDetour(enter func() value) value {
-	if m.detourEnd == math.MaxInt {
+// enterIndispensable keeps a call that may lead to a client from counting toward the dispensable call that makes it.
+func (ef *effort) enterIndispensable(enter func() value) value {
+	if ef.dispensableEnd == math.MaxInt {
 		return enter()
 	}
-	left := m.detourEnd - m.space.Work
-	m.detourEnd = math.MaxInt
+	left := ef.dispensableEnd - ef.space.Work
+	ef.dispensableEnd = math.MaxInt
 	v := enter()
-	m.detourEnd = m.space.Work + left
+	ef.dispensableEnd = ef.space.Work + left
 	return v
 }
 
@@ -93,23 +93,23 @@ func holdsFunction(v value) bool {
 }
 
 // repeatsItself reports whether the same call is already in progress.
-func (m *machine) repeatsItself(f *function, c *call, used *usage) bool {
-	if len(used.active) == 0 || m.probing {
+func (ef *effort) repeatsItself(f *function, c *call, used *usage) bool {
+	if len(used.active) == 0 || ef.probing {
 		return false
 	}
-	fingerprint := m.fingerprint(f, c.args)
-	return slices.ContainsFunc(used.active, func(active *frame) bool { return m.fingerprint(active.fn, active.args) == fingerprint })
+	fingerprint := ef.fingerprint(f, c.args)
+	return slices.ContainsFunc(used.active, func(active *frame) bool { return ef.fingerprint(active.fn, active.args) == fingerprint })
 }
 
 // unfollowed gives the results of a call that is not entered.
-func (m *machine) unfollowed(b *body, c *call, carries carried, why string) value {
-	if !m.relevant[b] {
-		m.lend(c)
+func (ef *effort) unfollowed(b *body, c *call, carries carried, why string) value {
+	if !ef.relevant[b] {
+		ef.lend(c)
 	}
 	if carries >= carriesKey {
-		m.loseMessage(c.pos, why)
+		ef.loseMessage(c.pos, why)
 	}
-	return m.unknownResults(b.signature, &unknown{name: b.name(), pos: c.pos, why: why, carries: carries &^ (carriesKey | carriesDelivery)})
+	return ef.unknownResults(b.signature, &unknown{name: b.name(), pos: c.pos, why: why, carries: carries &^ (carriesKey | carriesDelivery)})
 }
 
 func (m *machine) unknownResults(signature *types.Signature, like *unknown) value {
@@ -124,36 +124,40 @@ func (m *machine) unknownResults(signature *types.Signature, like *unknown) valu
 }
 
 // enterOnce spares a costly call that has been made before.
-func (m *machine) enterOnce(f *function, c *call, used *usage, carries carried, essential bool) value {
+//
+// It rests on two calls with one key doing the same. The key holds all that can change a fact: the names among the
+// arguments, the site where those are evidence, the message, and the messages that get here while the verdict is open.
+// Facts are a set, so the repeat would add none. Only its work is replayed, as that counts for each path.
+func (ef *effort) enterOnce(f *function, c *call, used *usage, carries carried, essential bool) value {
 	type key struct {
 		call    uint64
 		site    token.Pos
 		message *delivering
 		reach   *logic.Cond
 	}
-	k := key{call: m.fingerprint(f, c.args), message: m.message}
+	k := key{call: ef.fingerprint(f, c.args), message: ef.message}
 	if slices.ContainsFunc(c.args, func(v value) bool { _, ok := v.(*text); return ok }) {
 		k.site = c.pos
 	}
-	if carries >= carriesContent && m.message != nil && (carries >= carriesKey || !m.message.recorder.Worked(m.path)) {
-		k.reach = m.space.Project(m.path)
+	if carries >= carriesContent && ef.message != nil && (carries >= carriesKey || !ef.message.recorder.Worked(ef.path)) {
+		k.reach = ef.space.Project(ef.path)
 	}
-	hash := maphash.Comparable(m.seed, k)
+	hash := maphash.Comparable(ef.seed, k)
 	// Each call of a constructor makes its own object, up to a point.
 	const maxObjects = 8
-	if r := m.memo[hash]; r != nil {
-		if r.repeats++; r.repeats > maxObjects || !m.holdsState(r.result) {
+	if r := ef.memo[hash]; r != nil {
+		if r.repeats++; r.repeats > maxObjects || !ef.holdsState(r.result) {
 			if r.worked {
-				m.do(dispatch.Work)
+				ef.do(dispatch.Work)
 			}
 			return r.result
 		}
-		return m.enterWithin(f, c, used, essential)
+		return ef.enterWithin(f, c, used, essential)
 	}
-	works := m.works
-	v := m.enterWithin(f, c, used, essential)
-	if m.path != logic.False {
-		m.memo[hash] = &remembered{result: v, worked: m.works > works, callee: f, args: c.args}
+	works := ef.works
+	v := ef.enterWithin(f, c, used, essential)
+	if ef.path != logic.False {
+		ef.memo[hash] = &remembered{result: v, worked: ef.works > works, callee: f, args: c.args}
 	}
 	return v
 }
@@ -170,18 +174,18 @@ func (m *machine) holdsState(v value) (found bool) {
 }
 
 // enterWithin enters a function and keeps the accounts.
-func (m *machine) enterWithin(f *function, c *call, used *usage, essential bool) value {
-	start, tripEnd := m.spent(), m.tripEnd
-	if m.relevant[f.body] {
-		m.tripEnd = math.MaxInt
-	} else if tripEnd == math.MaxInt || essential {
-		m.tripEnd = start + sideTripSteps
+func (ef *effort) enterWithin(f *function, c *call, used *usage, essential bool) value {
+	start, incidentalEnd := ef.spent(), ef.incidentalEnd
+	if ef.relevant[f.body] {
+		ef.incidentalEnd = math.MaxInt
+	} else if incidentalEnd == math.MaxInt || essential {
+		ef.incidentalEnd = start + incidentalSteps
 	}
-	v := m.enter(f, c, used)
-	if m.tripEnd = tripEnd; m.relevant[f.body] && tripEnd != math.MaxInt {
-		m.tripEnd += m.spent() - start
+	v := ef.enter(f, c, used)
+	if ef.incidentalEnd = incidentalEnd; ef.relevant[f.body] && incidentalEnd != math.MaxInt {
+		ef.incidentalEnd += ef.spent() - start
 	}
 	used.calls++
-	used.steps += m.spent() - start
+	used.steps += ef.spent() - start
 	return v
 }

@@ -29,7 +29,7 @@ func (m *machine) execReturn(s *ast.ReturnStmt) {
 			}
 			results[i] = m.assignable(v, declared.At(i).Type())
 			m.noteClassified(v, declared.At(i).Type())
-			m.noteAnswer(v, declared.At(i).Type(), s.Pos())
+			m.requeues.noteAnswer(v, declared.At(i).Type(), s.Pos())
 		}
 	}
 	exits := len(fr.exits)

@@ -86,7 +86,7 @@ func (m *machine) evalObject(id *ast.Ident, pos token.Pos) value {
 		return v
 	case *types.Var:
 		if c := m.cellOf(object); c != nil && (!m.volatile[object] || m.probing) {
-			return m.withHistory(m.narrow(c.value), object)
+			return m.history.withHistory(m.narrow(c.value), object)
 		}
 		u := m.lost(pos, id.Name+" changes while the program runs", m.resolve(object.Type()))
 		u.name = id.Name
@@ -182,7 +182,7 @@ func (m *machine) evalConversion(e *ast.CallExpr) (value, bool) {
 			}
 		case *list:
 			if isBasic(typ, types.IsString) {
-				return m.charactersOf(v, e.Pos())
+				return m.std.charactersOf(v, e.Pos())
 			}
 		}
 		if isInterface(typ) || typ == nil {

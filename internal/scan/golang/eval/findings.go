@@ -2,8 +2,6 @@ package eval
 
 import (
 	"encoding/json"
-	"go/ast"
-	"go/types"
 	"reflect"
 	"slices"
 
@@ -13,9 +11,9 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
-// findings is what a run has learnt so far.
-type findings struct {
-	result Result
+// client turns the calls of a RabbitMQ client into facts.
+type client struct {
+	*machine
 	// recorded holds the index of each fact, so that none is listed twice.
 	recorded      map[factKey]int
 	consumers     []*consumer
@@ -24,15 +22,10 @@ type findings struct {
 	strayHandlers []strayHandler
 	anonymous     map[uint64]*unknown
 	lastQueue     value
-	// works counts the acts of work, to tell whether a call did any.
-	works int
 }
 
-func newFindings() findings {
-	return findings{
-		result:   Result{Payloads: map[string]types.Type{}, Roles: map[*types.Const]Role{}, Entered: map[ast.Node]bool{}},
-		recorded: map[factKey]int{}, consumerOf: map[consumerKey]*consumer{}, anonymous: map[uint64]*unknown{},
-	}
+func newClient(m *machine) client {
+	return client{machine: m, recorded: map[factKey]int{}, consumerOf: map[consumerKey]*consumer{}, anonymous: map[uint64]*unknown{}}
 }
 
 // addOnce adds a fact, unless it is there already by another route.
@@ -48,10 +41,10 @@ func findOrAdd[T any](m *machine, all *[]T, fact T, apart bool) (listed *T, firs
 	data, _ := json.Marshal(key) // facts are plain data
 	m.steps += len(data) / 64
 	id := factKey{all, string(data), apart}
-	i, known := m.recorded[id]
+	i, known := m.client.recorded[id]
 	if !known {
 		i = len(*all)
-		m.recorded[id], *all = i, append(*all, fact)
+		m.client.recorded[id], *all = i, append(*all, fact)
 	}
 	return &(*all)[i], !known
 }
@@ -68,23 +61,23 @@ type subscription struct {
 	frame   *frame
 }
 
-func (m *machine) noteSubscription(b facts.Binding, key *text, c clientCall) {
+func (cl *client) noteSubscription(b facts.Binding, key *text, c clientCall) {
 	if b.Key.Template || b.Key.IsPattern() || b.Key.Text == "" {
 		return
 	}
 	if c.row.Handler != "" {
-		m.subscriptions = append(m.subscriptions, subscription{b, m.frame})
+		cl.subscriptions = append(cl.subscriptions, subscription{b, cl.frame})
 	}
-	for f := m.frame; f != nil; f = f.caller {
-		if m.inProject(f.site) && m.passesHandler(f) && (m.passes(f, key) || f.pkg != f.caller.pkg && !m.inProject(f.fn.body.node.Pos())) {
-			m.subscriptions = append(m.subscriptions, subscription{b, f})
+	for f := cl.frame; f != nil; f = f.caller {
+		if cl.inProject(f.site) && cl.passesHandler(f) && (cl.passes(f, key) || f.pkg != f.caller.pkg && !cl.inProject(f.fn.body.node.Pos())) {
+			cl.subscriptions = append(cl.subscriptions, subscription{b, f})
 		}
 	}
 }
 
-func (m *machine) passesHandler(f *frame) bool {
+func (cl *client) passesHandler(f *frame) bool {
 	for i, arg := range f.args {
-		if h, ok := arg.(*function); ok && m.inProject(h.body.node.Pos()) && h.body.signature.Params().Len() > 0 {
+		if h, ok := arg.(*function); ok && cl.inProject(h.body.node.Pos()) && h.body.signature.Params().Len() > 0 {
 			return true
 		}
 		if params := f.fn.body.signature.Params(); i < params.Len() && isInterface(params.At(i).Type()) && lexicon.HandlerType.Has(typeName(params.At(i).Type())) {
@@ -96,7 +89,7 @@ func (m *machine) passesHandler(f *frame) bool {
 
 // noteUndescribedClient keeps a library that no row describes from passing in
 // silence. Its path, or a RoutingKey among its options, gives it away.
-func (m *machine) noteUndescribedClient(t target, c *call) {
+func (cl *client) noteUndescribedClient(t target, c *call) {
 	kind := "publish"
 	if lexicon.Consuming.Has(t.name) {
 		kind = "consumer"
@@ -104,54 +97,54 @@ func (m *machine) noteUndescribedClient(t target, c *call) {
 		return
 	}
 	takesKey := slices.ContainsFunc(c.args, func(arg value) bool {
-		options, ok := m.deref(arg).(*record)
+		options, ok := cl.deref(arg).(*record)
 		if ok = ok && opaque(options.typ); ok {
 			_, ok = options.lookup("RoutingKey")
 		}
 		return ok
 	})
 	if takesKey || clients.LooksLikeClient(t.pkg) {
-		lost := m.step(c.pos, t.String()+" is in "+t.pkg+", which has no source here")
-		addOnce(m, &m.result.Service.Unresolved, facts.Unresolved{Kind: kind, Part: "library", At: lost.At, Lost: lost})
+		lost := cl.step(c.pos, t.String()+" is in "+t.pkg+", which has no source here")
+		addOnce(cl.machine, &cl.result.Service.Unresolved, facts.Unresolved{Kind: kind, Part: "library", At: lost.At, Lost: lost})
 	}
 }
 
-func (m *machine) finish() Result {
-	m.path, m.space.Limit = logic.True, m.space.Work+maxTaskSteps/stepsPerNode
-	m.finishRelay()
-	service := &m.result.Service
-	for _, c := range m.consumers {
+func (cl *client) finish() Result {
+	cl.path, cl.space.Limit = logic.True, cl.space.Work+maxTaskSteps/stepsPerNode
+	cl.relay.finishRelay()
+	service := &cl.result.Service
+	for _, c := range cl.consumers {
 		read := func(other *consumer) bool { return other.Queue == c.Queue && other.delivery != nil }
-		if c.delivery == nil && slices.ContainsFunc(m.consumers, read) {
+		if c.delivery == nil && slices.ContainsFunc(cl.consumers, read) {
 			continue // the same subscription, renewed after a reconnection
 		}
-		c.Dispatch = m.dispatchOf(c)
-		m.finishReceiving(c)
+		c.Dispatch = cl.dispatchOf(c)
+		cl.finishReceiving(c)
 		same := func(other facts.Consumer) bool {
 			return other.Queue == c.Queue && reflect.DeepEqual(other.Dispatch, c.Dispatch)
 		}
 		if i := slices.IndexFunc(service.Consumers, same); i >= 0 {
-			m.mergeReceiving(&service.Consumers[i].Receiving, c.Receiving)
+			cl.mergeReceiving(&service.Consumers[i].Receiving, c.Receiving)
 		} else {
 			service.Consumers = append(service.Consumers, c.Consumer)
 		}
 	}
-	m.finishModes()
-	for _, h := range m.strayHandlers {
-		if used := m.usage[h.body]; used == nil || !used.delivered {
-			addOnce(m, &service.Unresolved, facts.Unresolved{Kind: "consumer", Part: "library", At: h.lost.At, Lost: h.lost})
+	cl.modes.finishModes()
+	for _, h := range cl.strayHandlers {
+		if used := cl.effort.usage[h.body]; used == nil || !used.delivered {
+			addOnce(cl.machine, &service.Unresolved, facts.Unresolved{Kind: "consumer", Part: "library", At: h.lost.At, Lost: h.lost})
 		}
 	}
-	return m.result
+	return cl.result
 }
 
-func (m *machine) dispatchOf(c *consumer) facts.Dispatch {
+func (cl *client) dispatchOf(c *consumer) facts.Dispatch {
 	unknown := func(at facts.Position, reason string) facts.Dispatch {
 		return facts.Dispatch{Default: facts.Outcome{Verdict: facts.Unknown, At: at, Reason: reason}}
 	}
 	message := c.delivery
 	switch {
-	case message == nil && len(m.result.Problems) > 0:
+	case message == nil && len(cl.result.Problems) > 0:
 		return unknown(c.At, "the scan gave up before it found the code that reads the deliveries")
 	case message == nil:
 		return unknown(c.At, "no code was seen to read the deliveries")
@@ -160,22 +153,22 @@ func (m *machine) dispatchOf(c *consumer) facts.Dispatch {
 	}
 	at := c.At
 	if message.receivedAt.IsValid() {
-		at = m.prog.Position(message.receivedAt)
+		at = cl.prog.Position(message.receivedAt)
 	}
 	d := message.recorder.Dispatch(at)
-	if m.space.Work > m.space.Limit {
+	if cl.space.Work > cl.space.Limit {
 		return unknown(c.At, "the handler is too large to follow")
 	}
 	if message.recorder.Selects() {
 		return d
 	}
 	if message.emptyRegistry.IsValid() && !message.recorder.Worked(logic.True) {
-		return unknown(m.prog.Position(message.emptyRegistry), "no handler was seen to be registered in this table")
+		return unknown(cl.prog.Position(message.emptyRegistry), "no handler was seen to be registered in this table")
 	}
 	if message.kept.IsValid() && !message.recorder.Worked(logic.True) {
 		return unknown(at, "the message is put in a list, and the code that takes it out was not followed")
 	}
-	for _, s := range m.subscriptions {
+	for _, s := range cl.subscriptions {
 		if s.binding.Destination == c.Queue && c.frame.within(s.frame) {
 			when := facts.Condition{Op: facts.OpEquals, Subject: facts.Subject{Field: facts.FieldKey}, Values: []facts.Name{s.binding.Key}}
 			d.Branches = append(d.Branches, facts.Branch{When: when, Outcome: facts.Outcome{Verdict: facts.Handled, At: s.binding.At}})

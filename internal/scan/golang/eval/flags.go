@@ -39,23 +39,23 @@ func agree(flag **bool, next *bool, first bool) {
 
 // limits reports whether a prefetch count is any but zero. One that is known
 // only at run time is taken to be there for a reason.
-func (m *machine) limits(count value) bool {
-	zero := m.numberIs(count, func(n int64) bool { return n == 0 })
+func (cl *client) limits(count value) bool {
+	zero := cl.numberIs(count, func(n int64) bool { return n == 0 })
 	return zero == nil || !*zero
 }
 
-func (m *machine) noteSending(s *facts.Sending, c clientCall, first bool) {
+func (cl *client) noteSending(s *facts.Sending, c clientCall, first bool) {
 	const persistent = 2
-	agree(&s.Persistent, m.numberIs(m.argument(c, c.row.DeliveryMode), func(n int64) bool { return n == persistent }), first)
-	agree(&s.Mandatory, m.flag(m.argument(c, c.row.Mandatory)), first)
-	confirmed := m.flag(m.argument(c, c.row.Confirmed))
+	agree(&s.Persistent, cl.numberIs(cl.argument(c, c.row.DeliveryMode), func(n int64) bool { return n == persistent }), first)
+	agree(&s.Mandatory, cl.flag(cl.argument(c, c.row.Mandatory)), first)
+	confirmed := cl.flag(cl.argument(c, c.row.Confirmed))
 	if c.row.Mandatory != "" && c.row.Confirmed == "" {
-		confirmed = m.modeOf(c, &m.confirms)
+		confirmed = cl.modes.modeOf(c, &cl.modes.confirms)
 	}
-	m.confirms.agree(&s.Confirmed, confirmed, first)
+	cl.modes.confirms.agree(&s.Confirmed, confirmed, first)
 }
 
-func (m *machine) noteReceiving(to *consumer, c clientCall, first bool) {
+func (cl *client) noteReceiving(to *consumer, c clientCall, first bool) {
 	if to.described = c.row.AutoAck != ""; !to.described {
 		return
 	}
@@ -64,17 +64,17 @@ func (m *machine) noteReceiving(to *consumer, c clientCall, first bool) {
 	case c.row.Does == clients.Get:
 		prefetch = new(true)
 	case c.row.Prefetch != "":
-		prefetch = m.numberIs(m.argument(c, c.row.Prefetch), func(n int64) bool { return n > 0 })
+		prefetch = cl.numberIs(cl.argument(c, c.row.Prefetch), func(n int64) bool { return n > 0 })
 	default:
-		prefetch = m.modeOf(c, &m.prefetches)
+		prefetch = cl.modes.modeOf(c, &cl.modes.prefetches)
 	}
-	agree(&to.AutoAck, m.flag(m.argument(c, c.row.AutoAck)), first)
-	m.prefetches.agree(&to.Prefetch, prefetch, first)
+	agree(&to.AutoAck, cl.flag(cl.argument(c, c.row.AutoAck)), first)
+	cl.modes.prefetches.agree(&to.Prefetch, prefetch, first)
 }
 
-func (m *machine) mergeReceiving(into *facts.Receiving, other facts.Receiving) {
+func (cl *client) mergeReceiving(into *facts.Receiving, other facts.Receiving) {
 	agree(&into.AutoAck, other.AutoAck, false)
-	m.prefetches.agree(&into.Prefetch, other.Prefetch, false)
+	cl.modes.prefetches.agree(&into.Prefetch, other.Prefetch, false)
 	agree(&into.CountsAttempts, other.CountsAttempts, false)
 	into.Requeues = cmp.Or(into.Requeues, other.Requeues)
 }

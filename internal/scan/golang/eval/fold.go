@@ -80,12 +80,12 @@ func (u *unknown) anonymous() *unknown {
 
 // atRunTime reports whether the code is past its set-up, and is not going through a known list.
 func (m *machine) atRunTime() bool {
-	return m.message != nil || m.frame.turn == 0 && m.phase != phaseMain
+	return m.message != nil || m.frame.turn == 0 && m.tasks.phase != phaseMain
 }
 
 // accumulates reports whether what is stored in c now adds to what earlier requests left there.
 func (m *machine) accumulates(c *cell) bool {
-	return m.atRunTime() && !m.probing && (c.serial <= m.taskSince || m.message != nil && c.serial <= m.message.since)
+	return m.atRunTime() && !m.probing && (c.serial <= m.tasks.taskSince || m.message != nil && c.serial <= m.message.since)
 }
 
 // foldCounts folds the entries of a map of numbers or flags.

@@ -16,14 +16,14 @@ type fork struct {
 	entered, skipped bool
 }
 
-func (m *machine) noteFork(node ast.Node, entered, skipped bool, tests ...ast.Expr) {
-	if m.frame.fn == nil || !m.relevant[m.frame.fn.body] || m.probing {
+func (h *history) noteFork(node ast.Node, entered, skipped bool, tests ...ast.Expr) {
+	if h.frame.fn == nil || !h.relevant[h.frame.fn.body] || h.probing {
 		return
 	}
-	f := m.forks[node]
+	f := h.forks[node]
 	if f == nil {
-		f = &fork{in: m.frame.fn.body, tests: slices.Clone(tests)}
-		m.forks[node] = f
+		f = &fork{in: h.frame.fn.body, tests: slices.Clone(tests)}
+		h.forks[node] = f
 	}
 	f.entered, f.skipped = f.entered || entered, f.skipped || skipped
 }
@@ -72,14 +72,14 @@ func after(node ast.Node, function *ast.BlockStmt) (later []ast.Node) {
 }
 
 // leadsToClient reports whether code mentions a client's publish, or a function that may lead to a client.
-func (m *machine) leadsToClient(in *body, code []ast.Node) (leads bool) {
+func (h *history) leadsToClient(in *body, code []ast.Node) (leads bool) {
 	for _, root := range code {
 		ast.Inspect(root, func(n ast.Node) bool {
 			if id, ok := n.(*ast.Ident); ok && !leads {
-				if f, ok := in.pkg.Info.Uses[id].(*types.Func); ok && m.bodyOf(f.Origin()) != nil {
-					leads = m.relevant[m.bodyOf(f.Origin())]
+				if f, ok := in.pkg.Info.Uses[id].(*types.Func); ok && h.bodyOf(f.Origin()) != nil {
+					leads = h.relevant[h.bodyOf(f.Origin())]
 				} else {
-					leads = lexicon.IndirectSender.Has(id.Name) || ok && m.relevant[m.byName[id.Name]]
+					leads = lexicon.IndirectSender.Has(id.Name) || ok && h.relevant[h.byName[id.Name]]
 				}
 			}
 			return !leads

@@ -10,25 +10,25 @@ import (
 )
 
 // callFormat makes a call of package fmt, or gives nil.
-func (m *machine) callFormat(t target, c *call) value {
+func (lib *standardLibrary) callFormat(t target, c *call) value {
 	args := c.args
-	if items, ok := m.knownItems(c.arg(len(args) - 1)); ok && c.spread {
+	if items, ok := lib.knownItems(c.arg(len(args) - 1)); ok && c.spread {
 		args = append(args[:len(args)-1:len(args)-1], items...)
 	}
 	switch {
 	case t.name == "Errorf":
 		return failure{}
 	case t.name == "Sprintf" && len(args) > 0:
-		return m.format(c.pos, args[0], args[1:])
+		return lib.format(c.pos, args[0], args[1:])
 	case t.name == "Sprint":
 		pieces := make([]value, len(args))
 		for i, arg := range args {
-			pieces[i] = m.printed(arg, "%v", c.pos)
+			pieces[i] = lib.printed(arg, "%v", c.pos)
 		}
-		return m.concat(c.pos, pieces...)
+		return lib.concat(c.pos, pieces...)
 	case t.name == "Fprintf" && len(args) > 1:
 		if p, ok := args[0].(pointer); ok {
-			m.write(p, m.format(c.pos, args[1], args[2:]), c.pos)
+			lib.write(p, lib.format(c.pos, args[1], args[2:]), c.pos)
 			return null{}
 		}
 	}
@@ -37,9 +37,9 @@ func (m *machine) callFormat(t target, c *call) value {
 
 var verb = regexp.MustCompile(`%([-+# 0-9.]*)(?:\[(\d+)\])?([a-zA-Z%])`)
 
-func (m *machine) format(pos token.Pos, format value, args []value) value {
-	return m.each(format, func(format value) value {
-		spelled := m.asText(format, pos)
+func (lib *standardLibrary) format(pos token.Pos, format value, args []value) value {
+	return lib.each(format, func(format value) value {
+		spelled := lib.asText(format, pos)
 		var pieces []value
 		next := 0
 		for _, p := range spelled.parts {
@@ -57,26 +57,26 @@ func (m *machine) format(pos token.Pos, format value, args []value) value {
 				if letter := p.text[at[6]:at[7]]; letter == "%" {
 					pieces = append(pieces, plainText("%"))
 				} else {
-					pieces = append(pieces, m.printed((&call{pos: pos, args: args}).arg(next), "%"+p.text[at[2]:at[3]]+letter, pos))
+					pieces = append(pieces, lib.printed((&call{pos: pos, args: args}).arg(next), "%"+p.text[at[2]:at[3]]+letter, pos))
 					next++
 				}
 			}
 			pieces = append(pieces, spelled.become(p.text[done:]))
 		}
-		return m.concat(pos, pieces...)
+		return lib.concat(pos, pieces...)
 	})
 }
 
 // printed gives what a verb prints for v.
-func (m *machine) printed(v value, verb string, pos token.Pos) value {
+func (lib *standardLibrary) printed(v value, verb string, pos token.Pos) value {
 	const longestVerb = 5
-	return m.each(v, func(v value) value {
-		typ := m.typeOf(v)
+	return lib.each(v, func(v value) value {
+		typ := lib.typeOf(v)
 		if verb == "%T" && typ != nil {
-			return m.written(types.TypeString(typ, (*types.Package).Name), pos)
+			return lib.written(types.TypeString(typ, (*types.Package).Name), pos)
 		}
-		if _, stringer := m.findMember(typ, "String", nil).object.(*types.Func); stringer && (verb == "%s" || verb == "%v") {
-			return m.apply(m.methodOf(v, "String", pos), &call{pos: pos})
+		if _, stringer := lib.findMember(typ, "String", nil).object.(*types.Func); stringer && (verb == "%s" || verb == "%v") {
+			return lib.apply(lib.methodOf(v, "String", pos), &call{pos: pos})
 		}
 		if n, ok := v.(number); ok && len(verb) <= longestVerb {
 			return plainText(fmt.Sprintf(verb, n.n))
@@ -93,58 +93,58 @@ const bufferContent = "·content"
 
 var bufferType = types.NewNamed(types.NewTypeName(token.NoPos, types.NewPackage("bytes", "bytes"), "Buffer", nil), types.Typ[types.Invalid], nil)
 
-func (m *machine) buffered(p pointer) value {
-	if v := m.peek(p.to(bufferContent)); v != nil {
-		if _, isRecord := m.peek(p).(*record); isRecord {
-			return m.narrow(v)
+func (lib *standardLibrary) buffered(p pointer) value {
+	if v := lib.peek(p.to(bufferContent)); v != nil {
+		if _, isRecord := lib.peek(p).(*record); isRecord {
+			return lib.narrow(v)
 		}
 	}
 	return null{}
 }
 
-func (m *machine) write(p pointer, v value, pos token.Pos) {
-	m.store(p.to(bufferContent), m.each(m.buffered(p), func(before value) value {
+func (lib *standardLibrary) write(p pointer, v value, pos token.Pos) {
+	lib.store(p.to(bufferContent), lib.each(lib.buffered(p), func(before value) value {
 		if before == (null{}) {
 			return v
 		}
-		return m.concat(pos, before, v)
+		return lib.concat(pos, before, v)
 	}))
 }
 
-func (m *machine) callBuffer(t target, c *call) value {
+func (lib *standardLibrary) callBuffer(t target, c *call) value {
 	p, ok := t.receiver.(pointer)
 	if !ok {
 		return nil
 	}
 	switch t.name {
 	case "WriteString", "Write":
-		m.write(p, c.arg(0), c.pos)
+		lib.write(p, c.arg(0), c.pos)
 	case "WriteByte", "WriteRune":
 		char := c.arg(0)
 		if n, ok := char.(number); ok {
 			char = plainText(string(rune(n.n)))
 		}
-		m.write(p, char, c.pos)
+		lib.write(p, char, c.pos)
 	case "String", "Bytes":
-		if content := m.buffered(p); content != (null{}) {
-			return m.nonNil(content)
+		if content := lib.buffered(p); content != (null{}) {
+			return lib.nonNil(content)
 		}
-		return m.lost(c.pos, "the buffer is filled by code that has no source here", nil)
+		return lib.lost(c.pos, "the buffer is filled by code that has no source here", nil)
 	default:
 		return nil
 	}
-	return tupleOf(m.lost(c.pos, "it is a count of bytes", nil), null{})
+	return tupleOf(lib.lost(c.pos, "it is a count of bytes", nil), null{})
 }
 
 var templateAction = regexp.MustCompile(`\{\{-?\s*(.*?)\s*-?\}\}`)
 
 // callTemplate fills in the "{{.Field}}" actions of a text/template.
-func (m *machine) callTemplate(t target, c *call) value {
+func (lib *standardLibrary) callTemplate(t target, c *call) value {
 	switch t.name {
 	case "Must":
 		return c.arg(0)
 	case "Parse":
-		return &unknown{kind: result, pkg: t.pkg, name: t.name, pos: c.pos, holds: c.arg(0), variable: m.space.NewVar(nil)}
+		return &unknown{kind: result, pkg: t.pkg, name: t.name, pos: c.pos, holds: c.arg(0), variable: lib.space.NewVar(nil)}
 	case "Option", "Funcs":
 		return t.receiver
 	}
@@ -152,7 +152,7 @@ func (m *machine) callTemplate(t target, c *call) value {
 	if t.name != "Execute" || t.holds == nil || !ok {
 		return nil
 	}
-	m.write(out, m.each(t.holds, func(source value) value {
+	lib.write(out, lib.each(t.holds, func(source value) value {
 		s, known := literal(source)
 		if !known {
 			return source
@@ -163,14 +163,14 @@ func (m *machine) callTemplate(t target, c *call) value {
 			v := c.arg(1)
 			for name := range strings.FieldsFuncSeq(s[at[2]:at[3]], isDot) {
 				if fields, isMap := v.(table); isMap {
-					v, _ = m.lookUp(fields, plainText(name), c.pos)
+					v, _ = lib.lookUp(fields, plainText(name), c.pos)
 				} else {
-					v = m.fieldOf(v, name, c.pos)
+					v = lib.fieldOf(v, name, c.pos)
 				}
 			}
 			pieces, done = append(pieces, source.(*text).become(s[done:at[0]]), v), at[1]
 		}
-		return m.concat(c.pos, append(pieces, source.(*text).become(s[done:]))...)
+		return lib.concat(c.pos, append(pieces, source.(*text).become(s[done:]))...)
 	}), c.pos)
 	return null{}
 }

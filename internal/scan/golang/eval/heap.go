@@ -139,7 +139,7 @@ func (m *machine) replacesNil(p pointer, old, v value, guard *logic.Cond) bool {
 	if old != (null{}) || guard.ReadsMessage() || p.path == "" && p.cell.serial > 0 {
 		return false
 	}
-	if to, ok := v.(pointer); ok && p.cell.serial > m.taskSince && m.phase != phaseMain {
+	if to, ok := v.(pointer); ok && p.cell.serial > m.tasks.taskSince && m.tasks.phase != phaseMain {
 		_, isObject := m.peek(to).(*record) // else it is optional data, as a column may be
 		return isObject
 	}
@@ -177,7 +177,7 @@ func (m *machine) overwrite(c *cell, v value) {
 	if m.trail != nil && c.serial <= m.trailSince {
 		*m.trail = append(*m.trail, change{c, c.value})
 	}
-	m.noteLasting(c)
+	m.history.noteLasting(c)
 	c.value, c.touchedBy = v, m.message
 }
 

@@ -20,6 +20,7 @@ import (
 
 // history is what a run learns of the state that outlasts a turn.
 type history struct {
+	*machine
 	// assigning is the variable or field that is being assigned, or one of whose items is.
 	assigning *types.Var
 	// turnSince is the serial of the last cell that existed before the innermost loop of unknown length.
@@ -33,70 +34,70 @@ type history struct {
 	earlier map[*types.Var]alt
 }
 
-func newHistory(open map[*types.Var]bool) history {
-	return history{lasting: map[*types.Var]bool{}, forks: map[ast.Node]*fork{}, open: open, earlier: map[*types.Var]alt{}}
+func newHistory(m *machine, open map[*types.Var]bool) history {
+	return history{machine: m, lasting: map[*types.Var]bool{}, forks: map[ast.Node]*fork{}, open: open, earlier: map[*types.Var]alt{}}
 }
 
 // assignTo says what the stores that follow are to, until the function that it gives is called.
-func (m *machine) assignTo(target ast.Expr) (done func()) {
-	outer := m.assigning
-	m.assigning = m.variableAt(target)
-	return func() { m.assigning = outer }
+func (h *history) assignTo(target ast.Expr) (done func()) {
+	outer := h.assigning
+	h.assigning = h.variableAt(target)
+	return func() { h.assigning = outer }
 }
 
-func (m *machine) noteLasting(c *cell) {
-	outlasts := c.serial <= m.turnSince || m.phase > phaseHook && c.serial <= m.taskSince || m.message != nil && c.serial <= m.message.since
-	if m.assigning != nil && outlasts && !m.probing && !m.initializing {
-		m.lasting[m.assigning.Origin()] = true
+func (h *history) noteLasting(c *cell) {
+	outlasts := c.serial <= h.turnSince || h.tasks.phase > phaseHook && c.serial <= h.tasks.taskSince || h.message != nil && c.serial <= h.message.since
+	if h.assigning != nil && outlasts && !h.probing && !h.initializing {
+		h.lasting[h.assigning.Origin()] = true
 	}
 }
 
-func (m *machine) isOpen(variable *types.Var) bool {
-	return m.open != nil && variable != nil && m.open[variable.Origin()] && !m.probing
+func (h *history) isOpen(variable *types.Var) bool {
+	return h.open != nil && variable != nil && h.open[variable.Origin()] && !h.probing
 }
 
 // withHistory gives what a variable may hold, given that it holds v in this turn.
-func (m *machine) withHistory(v value, variable *types.Var) value {
-	if !m.isOpen(variable) {
+func (h *history) withHistory(v value, variable *types.Var) value {
+	if !h.isOpen(variable) {
 		return v
 	}
-	past, made := m.earlier[variable.Origin()]
+	past, made := h.earlier[variable.Origin()]
 	if !made {
-		u := m.lost(variable.Pos(), variable.Name()+" changes while the program runs", m.resolve(variable.Type()))
+		u := h.lost(variable.Pos(), variable.Name()+" changes while the program runs", h.resolve(variable.Type()))
 		u.name = variable.Name()
-		m.variableOf(u)
-		past = alt{m.space.Maybe(), u}
-		m.earlier[variable.Origin()] = past
+		h.variableOf(u)
+		past = alt{h.space.Maybe(), u}
+		h.earlier[variable.Origin()] = past
 	}
-	return m.narrow(m.choose([]alt{past, {m.space.Not(past.when), v}}))
+	return h.narrow(h.choose([]alt{past, {h.space.Not(past.when), v}}))
 }
 
 // toOpen gives the variables to open in another run, or nil if none would show more.
-func (m *machine) toOpen() map[*types.Var]bool {
-	maps.DeleteFunc(m.lasting, func(v *types.Var, _ bool) bool { return !m.isState(v) })
-	if len(m.lasting) == 0 {
+func (h *history) toOpen() map[*types.Var]bool {
+	maps.DeleteFunc(h.lasting, func(v *types.Var, _ bool) bool { return !h.isState(v) })
+	if len(h.lasting) == 0 {
 		return nil
 	}
-	causes := newCauses(m)
-	for node, f := range m.forks {
-		if f.entered && f.skipped || !m.leadsToClient(f.in, f.unreached(node)) {
+	causes := newCauses(h.machine)
+	for node, f := range h.forks {
+		if f.entered && f.skipped || !h.leadsToClient(f.in, f.unreached(node)) {
 			continue
 		}
 		for _, test := range f.tests {
 			causes.of(test, f.in, 0)
 		}
 	}
-	maps.Copy(causes.found, m.open)
-	if len(causes.found) == len(m.open) {
+	maps.Copy(causes.found, h.open)
+	if len(causes.found) == len(h.open) {
 		return nil
 	}
 	return causes.found
 }
 
 // isState leaves out what the run already takes as unknown, and what a program is wired from.
-func (m *machine) isState(v *types.Var) bool {
+func (h *history) isState(v *types.Var) bool {
 	_, isChan := v.Type().Underlying().(*types.Chan)
 	_, isFunction := v.Type().Underlying().(*types.Signature)
 	counter := !v.IsField() && isBasic(v.Type(), types.IsNumeric|types.IsBoolean)
-	return !m.volatile[v] && !counter && !isChan && !isFunction && !isClientObject(v.Type()) && !holdsFunctions(element(v.Type())) && v.Type() != errorType
+	return !h.volatile[v] && !counter && !isChan && !isFunction && !isClientObject(v.Type()) && !holdsFunctions(element(v.Type())) && v.Type() != errorType
 }

@@ -10,7 +10,10 @@ import (
 
 // injector does what fx, dig and Wire do: it calls constructors, and passes
 // each what the others return, by type.
-type injector struct{ providers []*provider }
+type injector struct {
+	*machine
+	providers []*provider
+}
 
 type provider struct {
 	constructor *function
@@ -21,7 +24,7 @@ type provider struct {
 }
 
 // callInjector makes a call of a dependency injection library, or gives nil.
-func (m *machine) callInjector(t target, c *call) value {
+func (inj *injector) callInjector(t target, c *call) value {
 	if library := path.Base(t.pkg); library != "fx" && library != "dig" && library != "wire" {
 		return nil
 	}
@@ -29,22 +32,22 @@ func (m *machine) callInjector(t target, c *call) value {
 	case "Annotate":
 		return c.arg(0)
 	case "Provide", "NewSet", "Build":
-		m.eachFunction(c, func(f *function) { m.provide(f, t.name != "Provide", c.pos) })
+		inj.eachFunction(c, func(f *function) { inj.provide(f, t.name != "Provide", c.pos) })
 	case "Supply", "Value":
 		for _, arg := range c.args {
-			m.injector.providers = append(m.injector.providers, &provider{made: arg})
+			inj.providers = append(inj.providers, &provider{made: arg})
 		}
 	case "Invoke":
-		m.eachFunction(c, func(f *function) { m.later(phaseHook, func() { m.inject(f, c.pos) }) })
+		inj.eachFunction(c, func(f *function) { inj.tasks.later(phaseHook, func() { inj.inject(f, c.pos) }) })
 	case "Populate":
 		for _, arg := range c.args {
-			m.storeThrough(arg, m.supply(pointee(m.typeOf(arg)), c.pos))
+			inj.storeThrough(arg, inj.supply(pointee(inj.typeOf(arg)), c.pos))
 		}
 	default:
 		return nil
 	}
-	if t.name == "Build" && m.frame.fn != nil { // a Wire injector's body is only a list of providers
-		return m.returnInjected(c.pos)
+	if t.name == "Build" && inj.frame.fn != nil { // a Wire injector's body is only a list of providers
+		return inj.returnInjected(c.pos)
 	}
 	return &unknown{kind: result, pkg: t.pkg, name: t.name, pos: c.pos}
 }
@@ -60,68 +63,68 @@ func (m *machine) eachFunction(c *call, visit func(*function)) {
 	}
 }
 
-func (m *machine) provide(f *function, onDemand bool, pos token.Pos) {
+func (inj *injector) provide(f *function, onDemand bool, pos token.Pos) {
 	p := &provider{constructor: f, pos: pos}
-	m.injector.providers = append(m.injector.providers, p)
+	inj.providers = append(inj.providers, p)
 	if !onDemand { // a tag or an annotation may ask for it in a way that is not followed
-		m.later(phaseRetry, func() { m.construct(p) })
+		inj.tasks.later(phaseRetry, func() { inj.construct(p) })
 	}
 }
 
-func (m *machine) returnInjected(pos token.Pos) value {
-	for _, arg := range m.frame.args {
-		m.injector.providers = append(m.injector.providers, &provider{made: arg})
+func (inj *injector) returnInjected(pos token.Pos) value {
+	for _, arg := range inj.frame.args {
+		inj.providers = append(inj.providers, &provider{made: arg})
 	}
 	var results []value
-	for r := range m.frame.fn.body.signature.Results().Variables() {
-		results = append(results, m.supply(r.Type(), pos))
+	for r := range inj.frame.fn.body.signature.Results().Variables() {
+		results = append(results, inj.supply(r.Type(), pos))
 	}
-	m.exitWith(results)
+	inj.exitWith(results)
 	return null{}
 }
 
-func (m *machine) inject(f *function, pos token.Pos) value {
+func (inj *injector) inject(f *function, pos token.Pos) value {
 	c := &call{pos: pos, spread: true}
 	for param := range f.body.signature.Params().Variables() {
-		c.args = append(c.args, m.supply(param.Type(), pos))
+		c.args = append(c.args, inj.supply(param.Type(), pos))
 	}
-	return m.invoke(f, c)
+	return inj.invoke(f, c)
 }
 
-func (m *machine) construct(p *provider) value {
+func (inj *injector) construct(p *provider) value {
 	if p.made == nil && !p.running {
 		p.running = true
-		defer m.restore(m.save())
-		p.made = m.inject(p.constructor, p.pos)
+		defer inj.restore(inj.save())
+		p.made = inj.inject(p.constructor, p.pos)
 	}
 	return p.made
 }
 
 // supply gives the value for a parameter.
-func (m *machine) supply(typ types.Type, pos token.Pos) value {
+func (inj *injector) supply(typ types.Type, pos token.Pos) value {
 	if s, ok := underlying(typ).(*types.Struct); ok && embeds(s, "In") {
 		r := &record{typ: typ}
 		for i := range s.NumFields() {
-			v := m.supply(s.Field(i).Type(), pos)
+			v := inj.supply(s.Field(i).Type(), pos)
 			if reflect.StructTag(s.Tag(i)).Get("group") != "" {
-				v = listOf(s.Field(i).Type(), m.provided(element(s.Field(i).Type()), false)...)
+				v = listOf(s.Field(i).Type(), inj.provided(element(s.Field(i).Type()), false)...)
 			}
 			r.fields = append(r.fields, field{s.Field(i).Name(), v})
 		}
 		return r
 	}
-	if found := m.provided(typ, true); len(found) > 0 {
+	if found := inj.provided(typ, true); len(found) > 0 {
 		return found[len(found)-1]
 	}
-	if found := m.provided(typ, false); len(found) > 0 {
-		return m.oneOf(found)
+	if found := inj.provided(typ, false); len(found) > 0 {
+		return inj.oneOf(found)
 	}
 	if _, isList := underlying(typ).(*types.Slice); isList {
-		if group := m.provided(element(typ), false); len(group) > 0 {
+		if group := inj.provided(element(typ), false); len(group) > 0 {
 			return listOf(typ, group...)
 		}
 	}
-	return m.lost(pos, "no constructor for it was found among those given to the injector", typ)
+	return inj.lost(pos, "no constructor for it was found among those given to the injector", typ)
 }
 
 func embeds(s *types.Struct, name string) bool {
@@ -129,30 +132,30 @@ func embeds(s *types.Struct, name string) bool {
 }
 
 // provided constructs the values of a type or, unless exact, of any type that implements it.
-func (m *machine) provided(wanted types.Type, exact bool) (found []value) {
+func (inj *injector) provided(wanted types.Type, exact bool) (found []value) {
 	fits := func(t types.Type) bool {
 		if !valid(t) || !valid(wanted) || wanted == errorType {
 			return false
 		}
 		abstract, ok := wanted.Underlying().(*types.Interface)
-		return types.Identical(t, wanted) || !exact && ok && abstract.NumMethods() > 0 && m.satisfies(t, abstract)
+		return types.Identical(t, wanted) || !exact && ok && abstract.NumMethods() > 0 && inj.satisfies(t, abstract)
 	}
-	for _, p := range m.injector.providers {
+	for _, p := range inj.providers {
 		if p.constructor == nil {
-			if fits(m.typeOf(p.made)) {
+			if fits(inj.typeOf(p.made)) {
 				found = append(found, p.made)
 			}
 			continue
 		}
 		for i, r := range slices.Collect(p.constructor.body.signature.Results().Variables()) {
 			typ := p.constructor.typeArgs.substitute(r.Type())
-			if fits(typ) && m.construct(p) != nil {
-				found = append(found, m.component(p.made, i))
+			if fits(typ) && inj.construct(p) != nil {
+				found = append(found, inj.component(p.made, i))
 			}
 			if s, ok := underlying(typ).(*types.Struct); ok && embeds(s, "Out") {
 				for f := range s.Fields() {
-					if fits(f.Type()) && m.construct(p) != nil {
-						found = append(found, m.fieldOf(m.component(p.made, i), f.Name(), p.pos))
+					if fits(f.Type()) && inj.construct(p) != nil {
+						found = append(found, inj.fieldOf(inj.component(p.made, i), f.Name(), p.pos))
 					}
 				}
 			}

@@ -18,7 +18,7 @@ func (m *machine) lend(c *call) {
 		m.walk(arg, reach-1, func(v value) bool {
 			switch v := v.(type) {
 			case *unknown:
-				m.channelLent = m.channelLent || isChannel(v.typ)
+				m.modes.channelLent = m.modes.channelLent || isChannel(v.typ)
 				if v.kind == delivery || v.isHeaders() {
 					m.doubtAttempts()
 				}

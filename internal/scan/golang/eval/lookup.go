@@ -81,7 +81,7 @@ func (m *machine) askedOfError(answer value, e *ast.CallExpr) value {
 		return answer
 	}
 	chance := m.space.Maybe()
-	m.mishaps = append(m.mishaps, mishap{chance: chance, any: chance, named: !m.hasDispatched()})
+	m.errorTests = append(m.errorTests, errorTest{chance: chance, any: chance, named: !m.hasDispatched()})
 	if answer == yes {
 		return boolean{m.space.Not(chance)}
 	}

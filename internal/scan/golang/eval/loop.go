@@ -47,11 +47,11 @@ func (m *machine) iterate(s ast.Stmt, label string, body func()) []*logic.Cond {
 
 // iterateAny runs a body that runs any number of times.
 func (m *machine) iterateAny(s ast.Stmt, label string, body func()) {
-	entry, outer, exits := m.path, m.turnSince, len(m.frame.exits)
+	entry, outer, exits := m.path, m.history.turnSince, len(m.frame.exits)
 	m.forgetCounters(s)
-	m.turnSince = m.serial
+	m.history.turnSince = m.serial
 	m.iterate(s, label, body)
-	m.path, m.turnSince = entry, outer
+	m.path, m.history.turnSince = entry, outer
 	for i := exits; i < len(m.frame.exits); i++ {
 		m.frame.exits[i].inLoop = true
 	}
@@ -248,7 +248,7 @@ func (m *machine) rangeOver(s *ast.RangeStmt, label string, over value, turn fun
 		more = m.lost(s.X.Pos(), "the items of this loop are not known", element(m.staticType(s.X)))
 	}
 	empty := len(turns) == 0 && more == nil
-	if m.noteFork(s, !empty, empty, s.X); empty {
+	if m.history.noteFork(s, !empty, empty, s.X); empty {
 		m.noteEmptyRange(s)
 	}
 	m.unroll(s, label, turns, turn)
@@ -292,7 +292,7 @@ func (m *machine) rangeOverFunction(s *ast.RangeStmt, iterator *function, turn f
 
 // noteEmptyRange copes with a collection that something else may yet fill.
 func (m *machine) noteEmptyRange(s *ast.RangeStmt) {
-	m.noteStarved()
+	m.tasks.noteFoundEmpty()
 	_, local := s.X.(*ast.Ident)
 	if m.message != nil && !local && holdsHandlers(element(m.staticType(s.X))) && !m.message.recorder.Selects() {
 		m.message.emptyRegistry = s.Pos()

@@ -1,16 +1,3 @@
-// Package eval runs a Go program in the abstract, from its main function, to
-// learn which names reach each call of a RabbitMQ client and under which
-// conditions a delivery reaches work.
-//
-// Both sides of a branch run, each under its condition, and values remember the
-// conditions that chose them. Calls are inlined, so two uses of one wrapper
-// never mix. Goroutines and functions handed to unseen code run after main, and
-// then each consumer gets one symbolic message.
-//
-// It assumes that errors do not happen, though it visits the code that handles
-// them and lets a look-up find nothing. It runs the body of a loop once unless it
-// knows the items. Whatever it cannot follow becomes an unknown, which remembers
-// where it was lost.
 package eval
 
 import (
@@ -18,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"hash/maphash"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
@@ -49,14 +37,14 @@ const (
 	AsOther
 )
 
-// machine is the state of one run.
+// machine is the state of one run. Its own methods give Go's semantics. Whatever else
+// keeps state is a part, which reaches the rest of the run through the machine that it embeds.
 type machine struct {
 	*Index
 	ctx   context.Context //nolint:containedctx // a run is one long call
 	entry *load.Package
 	linked
-	// given holds the values that the configuration gives to run-time names.
-	given map[string][]string
+
 	space *logic.Space
 
 	// path is the condition under which the current statement runs.
@@ -67,9 +55,9 @@ type machine struct {
 	message *delivering
 	// offer is a value that is on its way to the next receive on its channel.
 	offer *offer
-	// mishaps are the errors that the condition being evaluated has tested for.
-	mishaps []mishap
-	failing failing
+	// errorTests are the errors that the condition being evaluated has tested for.
+	errorTests []errorTest
+	failing    failing
 	// examinations counts the times that a message has been decoded or tested.
 	examinations int
 	// probing is set while a function is tried out on concrete arguments.
@@ -86,22 +74,26 @@ type machine struct {
 	trailSince int
 	globalCell map[*types.Var]*cell
 
-	budget
-	scheduler
-	members
-	findings
-	modes
-	history
 	// lentTables holds the maps that code without source may have changed.
 	lentTables map[*cell]bool
-	settings   map[string]value
-	// done and syncMaps hold the state of each sync.Once and sync.Map.
-	done     map[pointer]bool
-	syncMaps map[pointer]*cell
-	relay    relay
+	// steps counts statements and calls, and works the acts of work, to tell whether a call did any.
+	steps, works int
+	seed         maphash.Seed
+	members
+	result Result
+
+	client   client
+	effort   effort
+	history  history
 	injector injector
+	matchers matchers
+	modes    modes
 	outbox   outbox
-	matchers map[matcherKey]facts.Op
+	relay    relay
+	requeues requeueSearch
+	settings settings
+	std      standardLibrary
+	tasks    scheduler
 }
 
 // Run evaluates the program that starts in entry.
@@ -110,7 +102,7 @@ func Run(ctx context.Context, x *Index, entry *load.Package, given map[string][]
 	m := newMachine(ctx, x, entry, program, given, nil)
 	result := m.run()
 	for spent, reruns := m.spent(), 0; reruns < maxReruns && spent < maxStepsToRerun; reruns++ {
-		open := m.toOpen()
+		open := m.history.toOpen()
 		if open == nil {
 			break
 		}
@@ -122,25 +114,32 @@ func Run(ctx context.Context, x *Index, entry *load.Package, given map[string][]
 }
 
 func newMachine(ctx context.Context, x *Index, entry *load.Package, program linked, given map[string][]string, open map[*types.Var]bool) *machine {
-	return &machine{
-		Index: x, ctx: ctx, entry: entry, given: given, linked: program, history: newHistory(open), space: logic.NewSpace(), path: logic.True,
-		globalCell: map[*types.Var]*cell{}, settings: map[string]value{}, matchers: map[matcherKey]facts.Op{},
-		done: map[pointer]bool{}, syncMaps: map[pointer]*cell{},
-		budget: newBudget(), scheduler: newScheduler(), members: newMembers(), findings: newFindings(),
-		modes: modes{harmless: map[token.Pos]bool{}}, lentTables: map[*cell]bool{}, contentVariables: map[*logic.Var]content{},
+	m := &machine{
+		Index: x, ctx: ctx, entry: entry, linked: program, space: logic.NewSpace(), path: logic.True, seed: maphash.MakeSeed(),
+		globalCell: map[*types.Var]*cell{}, lentTables: map[*cell]bool{}, contentVariables: map[*logic.Var]content{}, members: newMembers(),
+		result: Result{Payloads: map[string]types.Type{}, Roles: map[*types.Const]Role{}, Entered: map[ast.Node]bool{}},
 	}
+	m.client, m.effort, m.history = newClient(m), newEffort(m), newHistory(m, open)
+	m.injector, m.outbox, m.relay = injector{machine: m}, outbox{machine: m}, relay{machine: m}
+	m.matchers = matchers{m, map[matcherKey]facts.Op{}}
+	m.modes = modes{machine: m, harmless: map[token.Pos]bool{}}
+	m.requeues = requeueSearch{m, map[ast.Expr]topics{}}
+	m.settings = settings{m, given, map[string]value{}}
+	m.std = standardLibrary{m, map[pointer]bool{}, map[pointer]*cell{}}
+	m.tasks = scheduler{machine: m, handed: map[uint64]*function{}}
+	return m
 }
 
 func (m *machine) run() Result {
 	m.frame, m.serial = &frame{pkg: m.entry, entry: logic.True}, 1
-	m.later(phaseMain, func() {
+	m.tasks.later(phaseMain, func() {
 		for _, pkg := range m.closure {
 			m.initialize(pkg)
 		}
 		m.start()
 	})
-	m.runTasks()
-	return m.finish()
+	m.tasks.runTasks()
+	return m.client.finish()
 }
 
 // start calls main, or in a library everything that is exported.
@@ -199,19 +198,19 @@ type failing struct{ byChance, atAll int }
 
 // state is where a run stands, apart from the heap.
 type state struct {
-	path    *logic.Cond
-	frame   *frame
-	loops   []*loop
-	message *delivering
-	offer   *offer
-	failing failing
-	mishaps []mishap
+	path       *logic.Cond
+	frame      *frame
+	loops      []*loop
+	message    *delivering
+	offer      *offer
+	failing    failing
+	errorTests []errorTest
 }
 
 func (m *machine) save() state {
-	return state{m.path, m.frame, m.loops, m.message, m.offer, m.failing, m.mishaps}
+	return state{m.path, m.frame, m.loops, m.message, m.offer, m.failing, m.errorTests}
 }
 
 func (m *machine) restore(s state) {
-	m.path, m.frame, m.loops, m.message, m.offer, m.failing, m.mishaps = s.path, s.frame, s.loops, s.message, s.offer, s.failing, s.mishaps
+	m.path, m.frame, m.loops, m.message, m.offer, m.failing, m.errorTests = s.path, s.frame, s.loops, s.message, s.offer, s.failing, s.errorTests
 }

@@ -9,6 +9,12 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
+// matchers remembers what kind of pattern each of the project's own matchers turned out to take.
+type matchers struct {
+	*machine
+	probed map[matcherKey]facts.Op
+}
+
 type matcherKey struct {
 	body    *body
 	pattern string
@@ -17,7 +23,7 @@ type matcherKey struct {
 // callMatcher recognises a project's own wildcard matcher: func(pattern, key) bool.
 // Its loops cannot be followed for an unknown key, so it is tried on sample keys
 // and, if it agrees with a known kind of pattern on all of them, taken for that.
-func (m *machine) callMatcher(f *function, c *call) (value, bool) {
+func (ms *matchers) callMatcher(f *function, c *call) (value, bool) {
 	results := f.body.signature.Results()
 	if len(c.args) != 2 || results.Len() != 1 || !isBasic(results.At(0).Type(), types.IsBoolean) {
 		return nil, false
@@ -29,42 +35,42 @@ func (m *machine) callMatcher(f *function, c *call) (value, bool) {
 	subject := c.args[at].(*unknown)
 	pattern, ok := literal(c.args[1-at])
 	if subject.separator != "" {
-		pattern, ok = literal(m.joinStrings(c.args[1-at], plainText(subject.separator), c))
+		pattern, ok = literal(ms.std.joinStrings(c.args[1-at], plainText(subject.separator), c))
 	}
 	if !ok {
 		return nil, false
 	}
 	key := matcherKey{f.body, pattern}
-	op, tried := m.matchers[key]
+	op, tried := ms.probed[key]
 	if !tried {
-		op = m.probe(f, c, at, pattern)
-		m.matchers[key] = op
+		op = ms.probe(f, c, at, pattern)
+		ms.probed[key] = op
 	}
 	if t, ok := c.args[1-at].(*text); ok {
-		m.noteNamed(t)
+		ms.noteNamed(t)
 	}
 	switch op {
 	case "":
 		return nil, false
 	case facts.OpEquals:
-		return boolean{m.unknownIs(subject, pattern)}, true
+		return boolean{ms.unknownIs(subject, pattern)}, true
 	default:
-		return boolean{m.matches(subject, op, facts.Literal(pattern))}, true
+		return boolean{ms.matches(subject, op, facts.Literal(pattern))}, true
 	}
 }
 
-func (m *machine) probe(f *function, c *call, at int, pattern string) facts.Op {
-	defer m.restore(m.save())
-	m.probing = true
-	defer func() { m.probing = false }()
+func (ms *matchers) probe(f *function, c *call, at int, pattern string) facts.Op {
+	defer ms.restore(ms.save())
+	ms.probing = true
+	defer func() { ms.probing = false }()
 	candidates := []facts.Op{facts.OpEquals, facts.OpTopic, facts.OpGlob}
 	for _, sample := range sampleKeys(pattern) {
 		args := slices.Clone(c.args)
 		if args[at] = plainText(sample); c.args[at].(*unknown).separator != "" {
-			args[at] = m.splitString("Split", args[at], c.args[at].(*unknown).separator, nil)
+			args[at] = ms.std.splitString("Split", args[at], c.args[at].(*unknown).separator, nil)
 		}
-		m.path, m.loops = logic.True, nil
-		answer := m.truth(m.invoke(f, &call{pos: c.pos, args: args}))
+		ms.path, ms.loops = logic.True, nil
+		answer := ms.truth(ms.invoke(f, &call{pos: c.pos, args: args}))
 		candidates = slices.DeleteFunc(candidates, func(op facts.Op) bool { return answer != truthOf(facts.Holds(op, sample, pattern)) })
 		if len(candidates) == 0 {
 			return ""

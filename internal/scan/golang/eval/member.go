@@ -17,7 +17,6 @@ type members struct {
 	implementers map[memberKey][]*body
 	methodNames  map[*types.Named][]string
 	purposes     map[purposeKey]judgement
-	topics       map[ast.Expr]topics
 	// foreign holds the names used from packages without source.
 	foreign map[string]*unknown
 }
@@ -27,7 +26,6 @@ func newMembers() members {
 		found: map[memberKey]member{}, loopTargets: map[ast.Stmt][]*types.Var{},
 		instances: map[*types.TypeName][]value{}, implementers: map[memberKey][]*body{},
 		methodNames: map[*types.Named][]string{}, purposes: map[purposeKey]judgement{}, foreign: map[string]*unknown{},
-		topics: map[ast.Expr]topics{},
 	}
 }
 
@@ -101,10 +99,10 @@ func (m *machine) evalSelector(e *ast.SelectorExpr) value {
 		m.noteRead(v, name, e.Sel.Pos())
 		return v
 	})
-	if m.open == nil {
+	if m.history.open == nil {
 		return selected
 	}
-	return m.withHistory(selected, m.variableAt(e))
+	return m.history.withHistory(selected, m.variableAt(e))
 }
 
 // selector is "x.name".

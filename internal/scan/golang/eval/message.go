@@ -94,6 +94,11 @@ func (m *machine) following() bool { return m.message != nil && !m.probing && m.
 // hasDispatched reports whether the consumer has chosen among messages by now.
 func (m *machine) hasDispatched() bool { return m.message != nil && m.message.recorder.Selects() }
 
+// noteTest tells the recorder of a branching on the message, such as "switch d.RoutingKey".
+//
+// It must be called before any of the branches runs, with m.path still the path that reaches the
+// test: the recorder credits an act to the selections that it knows by then. Either all options
+// read the message or there is only one, so the first speaks for all.
 func (m *machine) noteTest(form dispatch.Form, pos token.Pos, options []option) {
 	if !m.following() || !options[0].when.ReadsMessage() {
 		return

@@ -14,6 +14,7 @@ import (
 // are pooled and reopened too freely to tell apart, so a mode that is set on any
 // counts for all, and is known only once the run has ended.
 type modes struct {
+	*machine
 	confirms, prefetches mode
 	// harmless holds the calls of Qos that were seen to set no limit.
 	harmless map[token.Pos]bool
@@ -56,20 +57,20 @@ func (g *mentionFinder) noteModeSite(b *body, sel *ast.SelectorExpr, arity int) 
 	}
 }
 
-func (m *machine) setMode(c clientCall) {
+func (ms *modes) setMode(c clientCall) {
 	switch {
 	case c.row.Does == clients.Confirm:
-		m.confirms.set = true
-	case m.limits(m.argument(c, c.row.Prefetch)):
-		m.prefetches.set = true
+		ms.confirms.set = true
+	case ms.client.limits(ms.client.argument(c, c.row.Prefetch)):
+		ms.prefetches.set = true
 	default:
-		m.harmless[c.pos] = true
+		ms.harmless[c.pos] = true
 	}
 }
 
 // modeOf gives the placeholder for a mode of the channel that a call is made on.
-func (m *machine) modeOf(c clientCall, of *mode) *bool {
-	for _, a := range alternativesOf(m.deref(c.receiver)) {
+func (ms *modes) modeOf(c clientCall, of *mode) *bool {
+	for _, a := range alternativesOf(ms.deref(c.receiver)) {
 		u, _ := a.value.(*unknown)
 		if a.value != (null{}) && (u == nil || u.kind != result || u.name != "Channel" || u.pkg != "" || !isChannel(u.typ)) {
 			return &of.foreign
@@ -100,9 +101,9 @@ func (of *mode) agree(flag **bool, next *bool, first bool) {
 func (of *mode) pending(flag *bool) bool { return flag == &of.own || flag == &of.foreign }
 
 // finishModes replaces the placeholders.
-func (m *machine) finishModes() {
-	service := &m.result.Service
-	confirmed, limited := m.settle(&m.confirms, clients.Confirm), m.settle(&m.prefetches, clients.Limit)
+func (ms *modes) finishModes() {
+	service := &ms.result.Service
+	confirmed, limited := ms.settle(&ms.confirms, clients.Confirm), ms.settle(&ms.prefetches, clients.Limit)
 	for i := range service.Publishes {
 		confirmed(&service.Publishes[i].Confirmed)
 	}
@@ -111,9 +112,9 @@ func (m *machine) finishModes() {
 	}
 }
 
-func (m *machine) settle(of *mode, does clients.Action) func(flag **bool) {
-	never := !of.set && !m.channelLent && len(m.result.Problems) == 0 && !slices.ContainsFunc(m.modeSites, func(s modeSite) bool {
-		return s.does == does && !m.harmless[s.pos] && m.mayRun(s.in, map[*body]bool{})
+func (ms *modes) settle(of *mode, does clients.Action) func(flag **bool) {
+	never := !of.set && !ms.channelLent && len(ms.result.Problems) == 0 && !slices.ContainsFunc(ms.modeSites, func(s modeSite) bool {
+		return s.does == does && !ms.harmless[s.pos] && ms.mayRun(s.in, map[*body]bool{})
 	})
 	return func(flag **bool) {
 		switch {
@@ -129,11 +130,11 @@ func (m *machine) settle(of *mode, does clients.Action) func(flag **bool) {
 }
 
 // mayRun reports whether anything that ran mentions b, however indirectly.
-func (m *machine) mayRun(b *body, seen map[*body]bool) bool {
+func (ms *modes) mayRun(b *body, seen map[*body]bool) bool {
 	if seen[b] {
 		return false
 	}
 	seen[b] = true
 	_, initialValue := b.node.(*ast.ValueSpec)
-	return initialValue || m.usage[b] != nil || slices.ContainsFunc(m.usersOf(b), func(user *body) bool { return m.mayRun(user, seen) })
+	return initialValue || ms.effort.usage[b] != nil || slices.ContainsFunc(ms.usersOf(b), func(user *body) bool { return ms.mayRun(user, seen) })
 }

@@ -98,7 +98,7 @@ func (m *machine) evalEqual(e *ast.BinaryExpr) *logic.Cond {
 	case m.isError(left) && isNil(right):
 		chance := m.space.Maybe()
 		failed := m.space.Or(m.certainlyFailed(a), chance)
-		m.mishaps = append(m.mishaps, mishap{chance: chance, any: failed})
+		m.errorTests = append(m.errorTests, errorTest{chance: chance, any: failed})
 		return m.space.Not(failed)
 	case m.isError(left):
 		return m.mayBeError(a)
@@ -133,7 +133,7 @@ func (m *machine) certainlyFailed(err value) *logic.Cond {
 // mayBeError is the test for one error in particular.
 func (m *machine) mayBeError(err value) *logic.Cond {
 	chance := m.space.Maybe()
-	m.mishaps = append(m.mishaps, mishap{chance: chance, any: chance, named: true})
+	m.errorTests = append(m.errorTests, errorTest{chance: chance, any: chance, named: true})
 	return m.space.Or(m.space.And(m.certainlyFailed(err), m.space.Maybe()), chance)
 }
 

@@ -14,6 +14,7 @@ import (
 // outbox links what a program inserts into a database to what it reads back,
 // so that a key survives the trip through a table.
 type outbox struct {
+	*machine
 	rows []*row
 	// current is the row that a postponed publish is being made for.
 	current *row
@@ -56,56 +57,56 @@ func columnName(s string) string {
 }
 
 // noteDatabase records an insert, or marks the outcome of a query with its SQL.
-func (m *machine) noteDatabase(t target, c *call, outcome *unknown) {
+func (box *outbox) noteDatabase(t target, c *call, outcome *unknown) {
 	const shortestStatement = 12
 	if match := insertStatement.FindStringSubmatch(outcome.query); match != nil && strings.HasPrefix(t.name, "Exec") { // a prepared statement
-		m.noteInsert(match, c, c.args[min(len(c.args), strings.Count(t.name, "Context")):])
+		box.noteInsert(match, c, c.args[min(len(c.args), strings.Count(t.name, "Context")):])
 	}
 	for i, arg := range c.args {
 		if sql, ok := literal(arg); ok && len(sql) > shortestStatement && strings.ContainsAny(sql, " \n") {
 			if match := insertStatement.FindStringSubmatch(sql); match != nil && !strings.HasPrefix(t.name, "Prepare") {
-				m.noteInsert(match, c, c.args[i+1:])
+				box.noteInsert(match, c, c.args[i+1:])
 			} else if match != nil || tableName.MatchString(sql) {
 				outcome.query = sql
 			}
 		}
-		if r, ok := m.deref(arg).(*record); ok && lexicon.SavingRecord.Has(t.name) && m.inProject(typePos(r.typ)) {
-			saved := m.addRow(c)
+		if r, ok := box.deref(arg).(*record); ok && lexicon.SavingRecord.Has(t.name) && box.inProject(typePos(r.typ)) {
+			saved := box.addRow(c)
 			saved.typ = r.typ
 			for _, f := range r.fields {
 				saved.columns[columnName(f.name)] = f.value
 			}
 			if p, ok := arg.(pointer); ok {
-				m.generateID(p, r, outcome)
+				box.generateID(p, r, outcome)
 			}
 		}
 	}
 }
 
 // generateID gives a record that is saved without an ID the one that the database makes.
-func (m *machine) generateID(p pointer, saved *record, outcome *unknown) {
+func (box *outbox) generateID(p pointer, saved *record, outcome *unknown) {
 	for _, name := range []string{"ID", "Id"} {
 		if _, set := saved.lookup(name); !set && saved.rest == nil && len(saved.fields) > 0 && fieldType(saved.typ, name) != nil {
-			m.store(p.to(name), outcome.derived(name, fieldType(saved.typ, name)))
+			box.store(p.to(name), outcome.derived(name, fieldType(saved.typ, name)))
 		}
 	}
 }
 
-func (m *machine) addRow(c *call) *row {
-	r := &row{columns: map[string]value{}, path: m.path, frame: m.frame, call: c}
+func (box *outbox) addRow(c *call) *row {
+	r := &row{columns: map[string]value{}, path: box.path, frame: box.frame, call: c}
 	const maxRows = 20_000
-	if len(m.outbox.rows) < maxRows {
-		m.outbox.rows = append(m.outbox.rows, r)
+	if len(box.rows) < maxRows {
+		box.rows = append(box.rows, r)
 	}
 	return r
 }
 
 // noteInsert adds a row for each list of values. A value that is no placeholder
 // and no string is left unknown, so that the publish is reported as unresolved.
-func (m *machine) noteInsert(statement []string, c *call, args []value) {
+func (box *outbox) noteInsert(statement []string, c *call, args []value) {
 	next := 0
 	for _, values := range rowSeparator.Split(statement[3], -1) {
-		inserted := m.addRow(c)
+		inserted := box.addRow(c)
 		inserted.table = columnName(statement[1])
 		expressions := strings.Split(values, ",")
 		for i, column := range strings.Split(statement[2], ",") {
@@ -113,7 +114,7 @@ func (m *machine) noteInsert(statement []string, c *call, args []value) {
 			switch match := sqlValue.FindStringSubmatch(strings.Join(expressions[min(i, len(expressions)):], ",")); {
 			case match == nil:
 			case match[2] != "":
-				v = m.written(match[2], c.pos)
+				v = box.written(match[2], c.pos)
 			default:
 				if n, err := strconv.Atoi(match[1]); err == nil {
 					next = n - 1
@@ -168,9 +169,9 @@ func (r *row) holds(u *unknown) value {
 }
 
 // storedHole gives the part of a name that was read from a database, if any.
-func (m *machine) storedHole(names ...value) (found *unknown) {
+func (box *outbox) storedHole(names ...value) (found *unknown) {
 	for _, name := range names {
-		m.walk(name, 1, func(v value) bool {
+		box.walk(name, 1, func(v value) bool {
 			if u, ok := v.(*unknown); ok && u.kind == stored {
 				found = u
 			}
@@ -181,26 +182,26 @@ func (m *machine) storedHole(names ...value) (found *unknown) {
 }
 
 // forEachRow runs a publish once every insert is known, for each row that it may have read.
-func (m *machine) forEachRow(hole *unknown, publish func()) {
-	m.later(phaseOutbox, func() {
+func (box *outbox) forEachRow(hole *unknown, publish func()) {
+	box.tasks.later(phaseOutbox, func() {
 		found := false
-		for _, r := range m.outbox.rows {
+		for _, r := range box.rows {
 			if r.holds(hole) != nil {
-				found, m.outbox.current = true, r
-				m.runTask(&task{run: publish, path: r.path, frame: m.frame})
+				found, box.current = true, r
+				box.tasks.runTask(&task{run: publish, path: r.path, frame: box.frame})
 			}
 		}
-		if m.outbox.current = nil; !found {
+		if box.current = nil; !found {
 			publish()
 		}
 	})
 }
 
 // fromRow replaces what was read from a database with what the current row holds.
-func (m *machine) fromRow(v value) value {
-	if u, ok := v.(*unknown); ok && m.outbox.current != nil {
-		if held := m.outbox.current.holds(u); held != nil {
-			return m.narrow(held)
+func (box *outbox) fromRow(v value) value {
+	if u, ok := v.(*unknown); ok && box.current != nil {
+		if held := box.current.holds(u); held != nil {
+			return box.narrow(held)
 		}
 	}
 	return v

@@ -7,25 +7,30 @@ import (
 
 var reflectKinds = map[string]int64{"Ptr": int64(reflect.Pointer), "Pointer": int64(reflect.Pointer), "Struct": int64(reflect.Struct)}
 
-// callReflect follows a type's name, and a value made from a type, or gives nil.
-func (m *machine) callReflect(t target, c *call) value {
+// callReflect follows a type's name, and a value made from a type, or gives nil:
+//
+//	key := reflect.TypeOf(event).Elem().Name()
+//
+// A reflect.Type is always a reflected or an unknown. A reflect.Value is always an unknown whose holds is
+// the value, with a variable of its own so that flatten never takes two of them for one.
+func (lib *standardLibrary) callReflect(t target, c *call) value {
 	if t.pkg != "reflect" {
 		return nil
 	}
 	// A reflect.Value is an unknown that holds the value.
 	wrap := func(v value) value {
-		return &unknown{kind: result, pkg: t.pkg, pos: c.pos, why: "it is made by reflection", holds: v, variable: m.space.NewVar(nil), carries: m.carried(v)}
+		return &unknown{kind: result, pkg: t.pkg, pos: c.pos, why: "it is made by reflection", holds: v, variable: lib.space.NewVar(nil), carries: lib.carried(v)}
 	}
 	typeOf := func(v value) value {
-		return m.each(v, func(v value) value {
-			if typ := m.typeOf(v); typ != nil {
+		return lib.each(v, func(v value) value {
+			if typ := lib.typeOf(v); typ != nil {
 				return reflected{typ}
 			}
 			return &unknown{kind: result, pkg: t.pkg, name: "type", pos: c.pos, why: "the type of this value is known only at run time"}
 		})
 	}
 	if typ, ok := t.receiver.(reflected); ok {
-		return m.describeType(typ.typ, t.name, c)
+		return lib.describeType(typ.typ, t.name, c)
 	}
 	switch {
 	case t.name == "TypeOf":
@@ -35,30 +40,30 @@ func (m *machine) callReflect(t target, c *call) value {
 	case t.name == "ValueOf":
 		return wrap(c.arg(0))
 	case t.name == "New":
-		return m.each(c.arg(0), func(v value) value {
+		return lib.each(c.arg(0), func(v value) value {
 			if typ, ok := v.(reflected); ok {
-				return wrap(pointer{cell: m.newCell(m.zero(typ.typ), typ.typ)})
+				return wrap(pointer{cell: lib.newCell(lib.zero(typ.typ), typ.typ)})
 			}
 			return v
 		})
 	case t.name == "Indirect":
 		if v, ok := c.arg(0).(*unknown); ok && v.holds != nil {
-			return wrap(m.deref(v.holds))
+			return wrap(lib.deref(v.holds))
 		}
 	case t.holds == nil:
 	case t.name == "Type":
 		return typeOf(t.holds)
 	case t.name == "Elem":
-		return wrap(m.deref(t.holds))
+		return wrap(lib.deref(t.holds))
 	case t.name == "Interface":
 		return t.holds
 	case t.name == "Kind":
-		return m.describeType(m.typeOf(t.holds), t.name, c)
+		return lib.describeType(lib.typeOf(t.holds), t.name, c)
 	}
 	return nil
 }
 
-func (m *machine) describeType(typ types.Type, method string, c *call) value {
+func (lib *standardLibrary) describeType(typ types.Type, method string, c *call) value {
 	if !valid(typ) {
 		return nil
 	}
@@ -70,15 +75,15 @@ func (m *machine) describeType(typ types.Type, method string, c *call) value {
 		}
 		return reflected{element(typ)}
 	case "String":
-		return m.written(types.TypeString(typ, (*types.Package).Name), c.pos)
+		return lib.written(types.TypeString(typ, (*types.Package).Name), c.pos)
 	case "Name":
 		if isNamed {
-			return m.written(named.Obj().Name(), c.pos)
+			return lib.written(named.Obj().Name(), c.pos)
 		}
-		return m.written("", c.pos)
+		return lib.written("", c.pos)
 	case "PkgPath":
 		if isNamed && named.Obj().Pkg() != nil {
-			return m.written(named.Obj().Pkg().Path(), c.pos)
+			return lib.written(named.Obj().Pkg().Path(), c.pos)
 		}
 	case "Kind":
 		if isPointer(typ) {

@@ -14,6 +14,7 @@ import (
 // call whose request has a RoutingKey. No client call shows any of this, so the
 // facts are marked as inferred.
 type relay struct {
+	*machine
 	consumer *consumer
 	bindings []facts.Binding
 	// publishes have no exchange yet where the request names none.
@@ -23,75 +24,75 @@ type relay struct {
 const relayed = "sent to another process, which is taken to pass it on to the broker"
 
 // noteRelayHandler delivers a message to a remote method that takes a routing key.
-func (m *machine) noteRelayHandler(f *function, pos token.Pos) {
+func (rel *relay) noteRelayHandler(f *function, pos token.Pos) {
 	params := slices.Collect(f.body.signature.Params().Variables())
-	if len(params) != 2 || !isBasic(fieldType(params[1].Type(), "RoutingKey"), types.IsString) || m.relay.consumer != nil || m.generated(f.body.node.Pos()) {
+	if len(params) != 2 || !isBasic(fieldType(params[1].Type(), "RoutingKey"), types.IsString) || rel.consumer != nil || rel.generated(f.body.node.Pos()) {
 		return
 	}
-	c := &consumer{site: pos, frame: m.frame}
+	c := &consumer{site: pos, frame: rel.frame}
 	c.channel = &channel{consumer: c}
-	c.At = m.prog.Position(f.body.node.Pos())
-	m.relay.consumer = c
-	m.subscribe(c, f, pos)
+	c.At = rel.prog.Position(f.body.node.Pos())
+	rel.consumer = c
+	rel.client.subscribe(c, f, pos)
 }
 
 // noteRelayed reads the requests that a remote call sends.
-func (m *machine) noteRelayed(t target, c *call) {
+func (rel *relay) noteRelayed(t target, c *call) {
 	if t.name != "Invoke" || len(c.args) < 3 { // what every generated gRPC client calls
 		return
 	}
-	request, ok := m.deref(c.args[2]).(*record)
+	request, ok := rel.deref(c.args[2]).(*record)
 	if !ok {
 		return
 	}
 	exchange, named := request.lookup("Exchange")
 	if !named {
-		exchange = m.lost(c.pos, "the request names no exchange", nil)
+		exchange = rel.lost(c.pos, "the request names no exchange", nil)
 	}
 	for _, f := range request.fields {
-		if keys, ok := m.narrow(f.value).(*list); ok && lexicon.KeyList.Has(f.name) {
-			for _, key := range m.itemsOf(keys, nil) {
-				m.spellAll([]value{key.value, exchange}, c.pos, func(names []*text) {
-					m.noteRole(names[0], AsKey)
-					e := m.evidence(c.pos, names[0], nil, "sends it in "+f.name, names[1])
+		if keys, ok := rel.narrow(f.value).(*list); ok && lexicon.KeyList.Has(f.name) {
+			for _, key := range rel.itemsOf(keys, nil) {
+				rel.spellAll([]value{key.value, exchange}, c.pos, func(names []*text) {
+					rel.noteRole(names[0], AsKey)
+					e := rel.evidence(c.pos, names[0], nil, "sends it in "+f.name, names[1])
 					if sources := names[0].sources(); len(sources) > 0 {
-						e.At = m.position(sources[0].pos)
+						e.At = rel.position(sources[0].pos)
 					}
 					e.Inferred = relayed
-					m.relay.bindings = append(m.relay.bindings, facts.Binding{Evidence: e, Exchange: names[1].name(), Key: names[0].name()})
+					rel.bindings = append(rel.bindings, facts.Binding{Evidence: e, Exchange: names[1].name(), Key: names[0].name()})
 				})
 			}
 		} else if f.name == "RoutingKey" {
-			m.spellAll([]value{f.value, exchange}, c.pos, func(names []*text) {
-				e := m.evidence(c.pos, names[0], nil, "sends it in "+f.name)
+			rel.spellAll([]value{f.value, exchange}, c.pos, func(names []*text) {
+				e := rel.evidence(c.pos, names[0], nil, "sends it in "+f.name)
 				e.Inferred = relayed
-				m.relay.publishes = append(m.relay.publishes, facts.Publish{Evidence: e, Exchange: names[1].name(), Key: names[0].name()})
+				rel.publishes = append(rel.publishes, facts.Publish{Evidence: e, Exchange: names[1].name(), Key: names[0].name()})
 			})
 		}
 	}
 }
 
 // finishRelay keeps the inferred facts only where both halves were seen.
-func (m *machine) finishRelay() {
-	r, service := m.relay, &m.result.Service
-	if len(r.bindings) == 0 {
+func (rel *relay) finishRelay() {
+	service := &rel.result.Service
+	if len(rel.bindings) == 0 {
 		return
 	}
 	queue := facts.NameOf(facts.Part{Text: "relayed", Hole: true})
-	if r.consumer != nil {
-		r.consumer.Queue, r.consumer.Inferred = queue, relayed
-		m.consumers = append(m.consumers, r.consumer)
-		for _, b := range r.bindings {
+	if rel.consumer != nil {
+		rel.consumer.Queue, rel.consumer.Inferred = queue, relayed
+		rel.client.consumers = append(rel.client.consumers, rel.consumer)
+		for _, b := range rel.bindings {
 			b.Destination = queue
-			addOnce(m, &service.Bindings, b)
+			addOnce(rel.machine, &service.Bindings, b)
 		}
 	}
-	for _, p := range r.publishes {
+	for _, p := range rel.publishes {
 		if p.Exchange.Unresolved() {
-			p.Exchange = r.bindings[0].Exchange
+			p.Exchange = rel.bindings[0].Exchange
 		}
 		if !p.Key.Unresolved() {
-			addOnce(m, &service.Publishes, p)
+			addOnce(rel.machine, &service.Publishes, p)
 		}
 	}
 }

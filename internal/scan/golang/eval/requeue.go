@@ -28,11 +28,17 @@ type requeue struct {
 	returned token.Pos
 }
 
+// requeueSearch fills in the requeue of the message that is being followed.
+type requeueSearch struct {
+	*machine
+	topics map[ast.Expr]topics
+}
+
 // topics is what the names in a condition are about.
 type topics struct{ counter, shutdown, failure bool }
 
-func (m *machine) topicsOf(e ast.Expr) topics {
-	t, cached := m.topics[e]
+func (rs *requeueSearch) topicsOf(e ast.Expr) topics {
+	t, cached := rs.topics[e]
 	if cached {
 		return t
 	}
@@ -41,97 +47,97 @@ func (m *machine) topicsOf(e ast.Expr) topics {
 		case *ast.Ident:
 			t.counter = t.counter || lexicon.AttemptCounter.Has(n.Name) || n.Name == "Headers"
 			t.shutdown = t.shutdown || lexicon.Shutdown.Has(n.Name)
-			t.failure = t.failure || m.isError(n)
+			t.failure = t.failure || rs.isError(n)
 		case *ast.CallExpr: // ctx.Err()
 			sel, ok := n.Fun.(*ast.SelectorExpr)
-			t.shutdown = t.shutdown || ok && sel.Sel.Name == "Err" && typeName(m.staticType(sel.X)) == "Context"
+			t.shutdown = t.shutdown || ok && sel.Sel.Name == "Err" && typeName(rs.staticType(sel.X)) == "Context"
 		}
 		return true
 	})
-	m.topics[e] = t
+	rs.topics[e] = t
 	return t
 }
 
 // seeksRequeue spares the book-keeping where it can lead to nothing.
-func (m *machine) seeksRequeue() bool {
-	return m.following() && m.message.requeue.at == (facts.Position{}) && !m.message.attempts.counted
+func (rs *requeueSearch) seeksRequeue() bool {
+	return rs.following() && rs.message.requeue.at == (facts.Position{}) && !rs.message.attempts.counted
 }
 
 // noteCondition takes a condition that has just been evaluated.
-func (m *machine) noteCondition(e ast.Expr, holds *logic.Cond) {
-	if !m.seeksRequeue() || m.frame.pkg.Origin == load.Model {
+func (rs *requeueSearch) noteCondition(e ast.Expr, holds *logic.Cond) {
+	if !rs.seeksRequeue() || rs.frame.pkg.Origin == load.Model {
 		return
 	}
-	r, about := &m.message.requeue, m.topicsOf(e)
-	for _, mishap := range m.mishaps {
-		r.failures = append(r.failures, mishap.any)
+	r, about := &rs.message.requeue, rs.topicsOf(e)
+	for _, errorTest := range rs.errorTests {
+		r.failures = append(r.failures, errorTest.any)
 	}
 	// After a failure, whatever is asked that is not about the error may be a limit.
 	open := holds != logic.True && holds != logic.False
-	if about.counter || open && (about.shutdown || m.failing.atAll > 0 && !about.failure && !holds.ReadsMessage()) {
+	if about.counter || open && (about.shutdown || rs.failing.atAll > 0 && !about.failure && !holds.ReadsMessage()) {
 		r.limits = append(r.limits, holds)
 	}
 }
 
 // noteSelected takes a case of a select, and the condition under which it is chosen.
-func (m *machine) noteSelected(comm ast.Stmt, when *logic.Cond) {
-	if operand := receiveOperand(comm); m.seeksRequeue() && (comm == nil || operand != nil && m.topicsOf(operand).shutdown) {
-		m.message.requeue.stops = append(m.message.requeue.stops, when)
+func (rs *requeueSearch) noteSelected(comm ast.Stmt, when *logic.Cond) {
+	if operand := receiveOperand(comm); rs.seeksRequeue() && (comm == nil || operand != nil && rs.topicsOf(operand).shutdown) {
+		rs.message.requeue.stops = append(rs.message.requeue.stops, when)
 	}
 }
 
-func (m *machine) implied(c *logic.Cond) bool { return m.space.Implies(m.path, c) }
+func (rs *requeueSearch) implied(c *logic.Cond) bool { return rs.space.Implies(rs.path, c) }
 
 // unlimited reports whether no count and no shutdown leads here.
-func (m *machine) unlimited() bool {
-	r := &m.message.requeue
-	return !slices.ContainsFunc(r.stops, m.implied) &&
-		!slices.ContainsFunc(r.limits, func(c *logic.Cond) bool { return !m.space.Overlap(m.path, c) || m.implied(c) })
+func (rs *requeueSearch) unlimited() bool {
+	r := &rs.message.requeue
+	return !slices.ContainsFunc(r.stops, rs.implied) &&
+		!slices.ContainsFunc(r.limits, func(c *logic.Cond) bool { return !rs.space.Overlap(rs.path, c) || rs.implied(c) })
 }
 
 // noteRequeue records a requeue of a message that has failed, or that no branch wanted.
-func (m *machine) noteRequeue(pos token.Pos) {
-	r := &m.message.requeue
-	unwanted := m.path.ReadsMessage() && !m.message.recorder.Selective(m.path)
-	if (m.failing.atAll > 0 || unwanted || slices.ContainsFunc(r.failures, m.implied)) && m.unlimited() {
-		r.at = m.position(pos)
+func (rs *requeueSearch) noteRequeue(pos token.Pos) {
+	r := &rs.message.requeue
+	unwanted := rs.path.ReadsMessage() && !rs.message.recorder.Selective(rs.path)
+	if (rs.failing.atAll > 0 || unwanted || slices.ContainsFunc(r.failures, rs.implied)) && rs.unlimited() {
+		r.at = rs.position(pos)
 	}
 }
 
 // noteSettled looks at a call of a library's method.
-func (m *machine) noteSettled(importPath, name string, receiver value, c *call) {
-	if !m.seeksRequeue() {
+func (rs *requeueSearch) noteSettled(importPath, name string, receiver value, c *call) {
+	if !rs.seeksRequeue() {
 		return
 	}
 	row, ok := clients.FindRequeue(importPath, name, len(c.args))
 	if ok && row.When != "" {
-		asked := m.flag(m.argument(clientCall{call: c, receiver: receiver}, row.When))
+		asked := rs.flag(rs.client.argument(clientCall{call: c, receiver: receiver}, row.When))
 		ok = asked != nil && *asked
 	}
-	if r := &m.message.requeue; ok && row.OnError {
-		r.at = m.prog.Position(r.returned)
+	if r := &rs.message.requeue; ok && row.OnError {
+		r.at = rs.prog.Position(r.returned)
 	} else if ok {
-		m.noteRequeue(c.pos)
+		rs.noteRequeue(c.pos)
 	}
 }
 
 // noteAnswer looks at what a handler returns. It cannot wait for the library's
 // model to get the result, since the exits that errors take are left out of that.
-func (m *machine) noteAnswer(v value, typ types.Type, pos token.Pos) {
-	if !m.seeksRequeue() || m.frame.pkg.Origin == load.Model {
+func (rs *requeueSearch) noteAnswer(v value, typ types.Type, pos token.Pos) {
+	if !rs.seeksRequeue() || rs.frame.pkg.Origin == load.Model {
 		return
 	}
 	if n, ok := v.(number); ok && asksRequeue(n, typ) {
-		m.noteRequeue(pos)
-	} else if typ == errorType && v != (null{}) && !m.frame.failedAt.IsValid() && m.frame.caller.pkg.Origin == load.Model && m.unlimited() {
-		m.frame.failedAt = pos
+		rs.noteRequeue(pos)
+	} else if typ == errorType && v != (null{}) && !rs.frame.failedAt.IsValid() && rs.frame.caller.pkg.Origin == load.Model && rs.unlimited() {
+		rs.frame.failedAt = pos
 	}
 }
 
 // noteHandlerLeft keeps the outermost handler's answer: middleware may swallow an error.
-func (m *machine) noteHandlerLeft(fr *frame) {
-	if m.message != nil && fr.pkg.Origin != load.Model && fr.caller.pkg.Origin == load.Model {
-		m.message.requeue.returned = fr.failedAt
+func (rs *requeueSearch) noteHandlerLeft(fr *frame) {
+	if rs.message != nil && fr.pkg.Origin != load.Model && fr.caller.pkg.Origin == load.Model {
+		rs.message.requeue.returned = fr.failedAt
 	}
 }
 

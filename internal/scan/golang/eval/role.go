@@ -47,7 +47,7 @@ func (r role) limit(act dispatch.Act) dispatch.Act {
 // factory does, has only prepared the way; what it does inside counts on its own.
 func (b *body) callAct() dispatch.Act {
 	for r := range b.signature.Results().Variables() {
-		if _, isList := r.Type().Underlying().(*types.Slice); !dull(r.Type()) && !isList {
+		if _, isList := r.Type().Underlying().(*types.Slice); !holdsNoName(r.Type()) && !isList {
 			return dispatch.Classify
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // spell calls use with each string that v can be here, on the path where it is.
 func (m *machine) spell(v value, pos token.Pos, use func(*text)) {
-	v = m.narrow(m.deref(m.fromRow(v)))
+	v = m.narrow(m.deref(m.outbox.fromRow(v)))
 	// Beside a real value, one that was never assigned, in whole or in one word, is
 	// a path that is not meant to happen.
 	if c, ok := v.(*choice); ok {
@@ -40,7 +40,7 @@ func (m *machine) fillHoles(t *text, from int, pos token.Pos, use func(*text)) {
 			continue
 		}
 		fill := func(with *text) { m.fillHoles(t.spliced(i, with), max(0, i-1), pos, use) }
-		if held := m.fromRow(hole); held != value(hole) {
+		if held := m.outbox.fromRow(hole); held != value(hole) {
 			row := m.outbox.current
 			m.outbox.current = nil
 			m.spell(held, pos, func(with *text) {
@@ -50,7 +50,7 @@ func (m *machine) fillHoles(t *text, from int, pos token.Pos, use func(*text)) {
 			m.outbox.current = row
 			return
 		}
-		values, entry := m.given[hole.label()], m.path
+		values, entry := m.settings.given[hole.label()], m.path
 		variable := m.narrowing(hole)
 		if variable != nil && values == nil {
 			values, _ = entry.Values(variable)
@@ -89,8 +89,8 @@ func (t *text) spliced(i int, with *text) *text {
 // substituteGiven fills the holes for which the configuration has one value.
 func (m *machine) substituteGiven(t *text) *text {
 	for i, p := range t.parts {
-		if p.hole != nil && len(m.given[p.hole.label()]) == 1 {
-			return m.substituteGiven(t.spliced(i, plainText(m.given[p.hole.label()][0])))
+		if p.hole != nil && len(m.settings.given[p.hole.label()]) == 1 {
+			return m.substituteGiven(t.spliced(i, plainText(m.settings.given[p.hole.label()][0])))
 		}
 	}
 	return t

@@ -11,40 +11,48 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
+// standardLibrary models the calls that names pass through, in Go's own library and in a few common helpers.
+type standardLibrary struct {
+	*machine
+	// done and syncMaps hold the state of each sync.Once and sync.Map.
+	done     map[pointer]bool
+	syncMaps map[pointer]*cell
+}
+
 // callStandard makes a call of the standard library, or gives nil.
-func (m *machine) callStandard(t target, c *call) value {
+func (lib *standardLibrary) callStandard(t target, c *call) value {
 	switch base := path.Base(t.pkg); {
 	case t.receiverType == "Builder" && t.pkg == "strings", t.pkg == "bytes" && t.receiver != nil:
-		return m.callBuffer(t, c)
+		return lib.callBuffer(t, c)
 	case t.pkg == "strings", t.pkg == "bytes", t.pkg == "strconv":
-		return m.callStrings(t, c)
+		return lib.callStrings(t, c)
 	case base == "strcase", base == "xstrings":
-		return m.callCaseConversion(t, c)
+		return lib.callCaseConversion(t, c)
 	case t.pkg == "fmt":
-		return m.callFormat(t, c)
+		return lib.callFormat(t, c)
 	case t.pkg == "text/template", t.pkg == "html/template":
-		return m.callTemplate(t, c)
+		return lib.callTemplate(t, c)
 	case base == "errors" && t.receiver == nil:
-		return m.callErrors(t, c)
+		return lib.callErrors(t, c)
 	case t.pkg == "regexp", t.pkg == "path", t.pkg == "path/filepath":
-		return m.callPattern(t, c)
+		return lib.callPattern(t, c)
 	case base == "slices", base == "maps", base == "lo", t.pkg == "cmp", t.pkg == "sort":
-		return m.callCollections(t, c)
+		return lib.callCollections(t, c)
 	case t.pkg == "unicode":
 		return callUnicode(t, c)
 	case t.pkg == "context":
-		return m.callContext(t, c)
+		return lib.callContext(t, c)
 	case t.pkg == "sync", base == "errgroup":
-		return m.callSync(t, c)
+		return lib.callSync(t, c)
 	case t.pkg == "os" && t.name == "Exit", t.pkg == "runtime" && t.name == "Goexit":
-		return m.die()
+		return lib.die()
 	case t.name == "String" && t.receiver == nil && len(c.args) == 1 && (base == "proto" || base == "aws"):
-		return pointer{cell: m.newCell(c.args[0], nil)}
+		return pointer{cell: lib.newCell(c.args[0], nil)}
 	}
 	return nil
 }
 
-func (m *machine) callErrors(t target, c *call) value {
+func (lib *standardLibrary) callErrors(t target, c *call) value {
 	switch t.name {
 	case "New", "Errorf":
 		return failure{}
@@ -55,18 +63,18 @@ func (m *machine) callErrors(t target, c *call) value {
 			return failure{}
 		}
 	case "Is", "As":
-		return boolean{m.mayBeError(c.arg(0))}
+		return boolean{lib.mayBeError(c.arg(0))}
 	}
 	return nil
 }
 
-func (m *machine) callPattern(t target, c *call) value {
+func (lib *standardLibrary) callPattern(t target, c *call) value {
 	op, pattern, subject := facts.OpRegexp, c.arg(0), c.arg(1)
 	switch {
 	case t.name == "MustCompile" || t.name == "Compile":
-		return &unknown{kind: result, pkg: t.pkg, name: t.name, pos: c.pos, holds: c.arg(0), variable: m.space.NewVar(nil)}
+		return &unknown{kind: result, pkg: t.pkg, name: t.name, pos: c.pos, holds: c.arg(0), variable: lib.space.NewVar(nil)}
 	case t.name == "ReplaceAllString" && t.holds != nil:
-		return m.replacePattern(t.holds, c)
+		return lib.replacePattern(t.holds, c)
 	case t.name != "Match" && t.name != "MatchString":
 		return nil
 	case t.pkg != "regexp":
@@ -76,53 +84,53 @@ func (m *machine) callPattern(t target, c *call) value {
 	case t.receiver != nil:
 		return nil
 	}
-	matched := m.testString(op, subject, pattern)
+	matched := lib.testString(op, subject, pattern)
 	if t.receiver != nil {
 		return matched
 	}
 	return tupleOf(matched, null{})
 }
 
-func (m *machine) replacePattern(pattern value, c *call) value {
+func (lib *standardLibrary) replacePattern(pattern value, c *call) value {
 	source, known := literal(pattern)
 	with, fixed := literal(c.arg(1))
 	compiled, err := regexp.Compile(source)
 	if !known || !fixed || err != nil || len(with) > maxTextParts {
 		return nil
 	}
-	return m.each(c.arg(0), func(v value) value {
+	return lib.each(c.arg(0), func(v value) value {
 		if u, ok := v.(*unknown); ok {
 			return u.derived(u.label(), u.typ)
 		}
-		return m.asText(v, c.pos).rewritten(func(s string) string { return compiled.ReplaceAllString(s, with) })
+		return lib.asText(v, c.pos).rewritten(func(s string) string { return compiled.ReplaceAllString(s, with) })
 	})
 }
 
-func (m *machine) callCollections(t target, c *call) value {
+func (lib *standardLibrary) callCollections(t target, c *call) value {
 	switch t.name {
 	case "Contains", "ContainsFunc", "ContainsBy":
-		return boolean{m.whenever(c.arg(0), func(l value) *logic.Cond { return m.contains(l, t.name != "Contains", c) })}
+		return boolean{lib.whenever(c.arg(0), func(l value) *logic.Cond { return lib.contains(l, t.name != "Contains", c) })}
 	case "Index", "IndexFunc", "IndexOf", "Find":
-		return m.each(c.arg(0), func(l value) value { return m.search(l, t.name, c) })
+		return lib.each(c.arg(0), func(l value) value { return lib.search(l, t.name, c) })
 	case "Clone", "Sorted", "Collect", "Compact", "Uniq", "Clip", "Grow", "Values", "Keys", "All":
-		return m.each(c.arg(0), func(v value) value { return m.copyCollection(v, t) })
+		return lib.each(c.arg(0), func(v value) value { return lib.copyCollection(v, t) })
 	case "Concat":
-		return m.combine(c.pos, c.args, func(lists []value) value { return m.joinLists(nil, lists...) })
+		return lib.combine(c.pos, c.args, func(lists []value) value { return lib.joinLists(nil, lists...) })
 	case "Copy":
 		to, ok := c.arg(0).(table)
 		if from, isTable := c.arg(1).(table); ok && isTable {
-			for _, e := range m.liveEntries(from) {
-				m.overwrite(to.cell, &entries{items: to.entries().items.push(e), more: to.entries().more})
+			for _, e := range lib.liveEntries(from) {
+				lib.overwrite(to.cell, &entries{items: to.entries().items.push(e), more: to.entries().more})
 			}
 			return null{}
 		} else if ok {
-			m.openTable(to, c.pos)
+			lib.openTable(to, c.pos)
 		}
 	case "Or":
 		v := c.arg(len(c.args) - 1)
 		for _, earlier := range slices.Backward(c.args[:max(0, len(c.args)-1)]) {
-			empty := m.equal(earlier, plainText(""))
-			v = m.choose([]alt{{m.space.Not(empty), earlier}, {empty, v}})
+			empty := lib.equal(earlier, plainText(""))
+			v = lib.choose([]alt{{lib.space.Not(empty), earlier}, {empty, v}})
 		}
 		return v
 	case "Sort", "Strings", "Slice", "SliceStable", "SortFunc", "SortStableFunc", "Reverse":
@@ -132,22 +140,22 @@ func (m *machine) callCollections(t target, c *call) value {
 }
 
 // sought gives the test for the item that a call looks for, by value or by function.
-func (m *machine) sought(byFunction bool, c *call) func(item value) *logic.Cond {
+func (lib *standardLibrary) sought(byFunction bool, c *call) func(item value) *logic.Cond {
 	return func(item value) *logic.Cond {
 		if byFunction {
-			return m.truth(m.apply(c.arg(1), &call{pos: c.pos, args: []value{item}}))
+			return lib.truth(lib.apply(c.arg(1), &call{pos: c.pos, args: []value{item}}))
 		}
-		return m.equal(c.arg(1), item)
+		return lib.equal(c.arg(1), item)
 	}
 }
 
 // search gives the index of the item that is sought or, for Find, the item and whether there is one.
-func (m *machine) search(v value, name string, c *call) value {
-	test := m.sought(name == "IndexFunc" || name == "Find", c)
-	items, known := m.knownItems(v)
+func (lib *standardLibrary) search(v value, name string, c *call) value {
+	test := lib.sought(name == "IndexFunc" || name == "Find", c)
+	items, known := lib.knownItems(v)
 	if !known {
-		u := m.lost(c.pos, "it is looked for in a list that is not known", nil)
-		u.carries = m.carried(c.args...) | carriesOf(m.contains(v, name == "IndexFunc" || name == "Find", c))
+		u := lib.lost(c.pos, "it is looked for in a list that is not known", nil)
+		u.carries = lib.carried(c.args...) | carriesOf(lib.contains(v, name == "IndexFunc" || name == "Find", c))
 		return u
 	}
 	var alts []alt
@@ -162,9 +170,9 @@ func (m *machine) search(v value, name string, c *call) value {
 	}
 	missing := value(number{n: -1})
 	if name == "Find" {
-		missing = tupleOf(m.zero(element(m.typeOf(v))), no)
+		missing = tupleOf(lib.zero(element(lib.typeOf(v))), no)
 	}
-	return m.choose(append(alts, alt{m.space.Not(m.anyOf(hits)), missing}))
+	return lib.choose(append(alts, alt{lib.space.Not(lib.anyOf(hits)), missing}))
 }
 
 func carriesOf(c *logic.Cond) carried {
@@ -175,17 +183,17 @@ func carriesOf(c *logic.Cond) carried {
 }
 
 // callContext keeps the values of a context.
-func (m *machine) callContext(t target, c *call) value {
+func (lib *standardLibrary) callContext(t target, c *call) value {
 	if parent, ok := c.arg(0).(*unknown); ok && t.name == "WithValue" {
 		child := parent.derived("ctx", nil)
 		child.pkg, child.kind, child.of = t.pkg, result, nil
 		child.scope = append(slices.Clip(parent.scope), entry{key: c.arg(1), value: c.arg(2)})
-		m.variableOf(child)
+		lib.variableOf(child)
 		return child
 	}
 	if ctx, ok := t.receiver.(*unknown); ok && t.name == "Value" {
 		for _, e := range slices.Backward(ctx.scope) {
-			if a, b := m.typeOf(e.key), m.typeOf(c.arg(0)); (a == b || a != nil && b != nil && types.Identical(a, b)) && m.equal(e.key, c.arg(0)) != logic.False {
+			if a, b := lib.typeOf(e.key), lib.typeOf(c.arg(0)); (a == b || a != nil && b != nil && types.Identical(a, b)) && lib.equal(e.key, c.arg(0)) != logic.False {
 				return e.value
 			}
 		}
@@ -193,36 +201,36 @@ func (m *machine) callContext(t target, c *call) value {
 	return nil
 }
 
-func (m *machine) contains(v value, byFunction bool, c *call) *logic.Cond {
-	test := m.sought(byFunction, c)
+func (lib *standardLibrary) contains(v value, byFunction bool, c *call) *logic.Cond {
+	test := lib.sought(byFunction, c)
 	var hits []*logic.Cond
 	switch l := v.(type) {
 	case *list:
-		for _, item := range m.itemsOf(l, nil) {
-			hits = append(hits, m.space.And(item.when, test(item.value)))
+		for _, item := range lib.itemsOf(l, nil) {
+			hits = append(hits, lib.space.And(item.when, test(item.value)))
 		}
 		if l.more != nil {
 			hits = append(hits, test(l.more))
 		}
 	case *unknown:
-		hits = append(hits, test(m.elementOf(l, nil)))
+		hits = append(hits, test(lib.elementOf(l, nil)))
 	}
-	return m.anyOf(hits)
+	return lib.anyOf(hits)
 }
 
-func (m *machine) copyCollection(v value, t target) value {
+func (lib *standardLibrary) copyCollection(v value, t target) value {
 	source, ok := v.(table)
 	if !ok {
 		return v
 	}
 	if t.name != "Keys" && t.name != "Values" {
-		return table{source.typ, m.newCell(source.entries(), nil)}
+		return table{source.typ, lib.newCell(source.entries(), nil)}
 	}
 	l := &list{}
 	if more := source.entries().more; more != nil {
 		l.more = more
 	}
-	for _, e := range m.liveEntries(source) {
+	for _, e := range lib.liveEntries(source) {
 		if t.name == "Keys" {
 			e.value = e.key
 		}
@@ -231,58 +239,58 @@ func (m *machine) copyCollection(v value, t target) value {
 	return l
 }
 
-func (m *machine) callSync(t target, c *call) value {
+func (lib *standardLibrary) callSync(t target, c *call) value {
 	p, addressed := t.receiver.(pointer)
 	switch {
 	case strings.HasPrefix(t.name, "Once"): // OnceFunc, OnceValue
 		return c.arg(0)
-	case t.name == "Wait" && m.message == nil:
-		m.await()
+	case t.name == "Wait" && lib.message == nil:
+		lib.tasks.await()
 	case t.name == "Go" && len(c.args) == 1:
-		if !m.respawns(c.pos) {
-			m.spawn(phaseGoroutine, func() { m.apply(c.arg(0), &call{pos: c.pos}) })
+		if !lib.tasks.respawns(c.pos) {
+			lib.tasks.spawn(phaseGoroutine, func() { lib.apply(c.arg(0), &call{pos: c.pos}) })
 		}
 		return null{}
 	case !addressed:
 		return nil
 	case t.name == "Do":
-		if m.done[p] {
+		if lib.done[p] {
 			return null{}
 		}
-		m.done[p] = m.message == nil
-		return m.apply(c.arg(0), &call{pos: c.pos})
+		lib.done[p] = lib.message == nil
+		return lib.apply(c.arg(0), &call{pos: c.pos})
 	case t.receiverType == "Map":
-		if m.syncMaps[p] == nil {
-			m.syncMaps[p] = &cell{value: &entries{}, born: p.cell.born, serial: p.cell.serial}
+		if lib.syncMaps[p] == nil {
+			lib.syncMaps[p] = &cell{value: &entries{}, born: p.cell.born, serial: p.cell.serial}
 		}
-		return m.callSyncMap(table{cell: m.syncMaps[p]}, t.name, c)
+		return lib.callSyncMap(table{cell: lib.syncMaps[p]}, t.name, c)
 	}
 	return nil
 }
 
-func (m *machine) callSyncMap(content table, name string, c *call) value {
+func (lib *standardLibrary) callSyncMap(content table, name string, c *call) value {
 	switch name {
 	case "Store":
 		if method := selectorOf(c); method != nil {
-			defer m.assignTo(method.X)()
+			defer lib.history.assignTo(method.X)()
 		}
-		m.put(content, c.arg(0), c.arg(1), c.pos)
+		lib.put(content, c.arg(0), c.arg(1), c.pos)
 		return null{}
 	case "Load":
 		if len(content.entries().items.all) > 0 {
-			item, present := m.lookUp(content, c.arg(0), c.pos)
+			item, present := lib.lookUp(content, c.arg(0), c.pos)
 			return tupleOf(item, present)
 		}
 	case "Delete", "LoadAndDelete", "Swap":
-		m.noteStore(content.cell, c.arg(0))
+		lib.noteStore(content.cell, c.arg(0))
 	case "Range":
-		live := m.liveEntries(content)
+		live := lib.liveEntries(content)
 		for _, e := range live {
-			m.apply(c.arg(0), &call{pos: c.pos, args: []value{e.key, e.value}})
+			lib.apply(c.arg(0), &call{pos: c.pos, args: []value{e.key, e.value}})
 		}
 		if method := selectorOf(c); method != nil {
-			if m.noteFork(c.expr, len(live) > 0, len(live) == 0, method.X); m.isOpen(m.variableAt(method.X)) {
-				m.apply(c.arg(0), &call{pos: c.pos})
+			if lib.history.noteFork(c.expr, len(live) > 0, len(live) == 0, method.X); lib.history.isOpen(lib.variableAt(method.X)) {
+				lib.apply(c.arg(0), &call{pos: c.pos})
 			}
 		}
 		return null{}

@@ -74,8 +74,8 @@ func (m *machine) exec(s ast.Stmt, label string) {
 	case *ast.SendStmt:
 		m.send(m.eval(s.Chan), m.eval(s.Value), s.Pos())
 	case *ast.GoStmt:
-		if !m.respawns(callPosition(s.Call)) {
-			m.spawn(phaseGoroutine, m.postpone(s.Call))
+		if !m.tasks.respawns(callPosition(s.Call)) {
+			m.tasks.spawn(phaseGoroutine, m.postpone(s.Call))
 		}
 	case *ast.DeferStmt:
 		run := m.postpone(s.Call)
@@ -181,11 +181,11 @@ func (m *machine) assign(target ast.Expr, v value) {
 	}
 	m.noteClassified(v, typ)
 	v = m.assignable(v, typ)
-	addressing, assigning := m.addressing, m.assigning
-	defer func() { m.addressing, m.assigning = addressing, assigning }()
-	m.addressing, m.assigning = m.frame, m.variableAt(target)
+	addressing, assigning := m.addressing, m.history.assigning
+	defer func() { m.addressing, m.history.assigning = addressing, assigning }()
+	m.addressing, m.history.assigning = m.frame, m.variableAt(target)
 	if index, ok := target.(*ast.IndexExpr); ok {
-		m.assigning = m.variableAt(index.X)
+		m.history.assigning = m.variableAt(index.X)
 		m.assignIndex(index, v)
 		return
 	}

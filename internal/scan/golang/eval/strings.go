@@ -14,31 +14,31 @@ import (
 var stringTests = map[string]facts.Op{"HasPrefix": facts.OpPrefix, "HasSuffix": facts.OpSuffix, "Contains": facts.OpContains}
 
 // callStrings makes a call of package strings, bytes or strconv, or gives nil.
-func (m *machine) callStrings(t target, c *call) value {
+func (lib *standardLibrary) callStrings(t target, c *call) value {
 	if op, ok := stringTests[t.name]; ok {
-		return m.testString(op, c.arg(0), c.arg(1))
+		return lib.testString(op, c.arg(0), c.arg(1))
 	}
 	switch t.name {
 	case "NewReader", "NewBuffer", "NewBufferString":
 		content := c.arg(0)
-		if items, known := m.knownItems(content); known && len(items) == 0 {
+		if items, known := lib.knownItems(content); known && len(items) == 0 {
 			content = null{} // it is there to be filled
 		}
-		return pointer{cell: m.newCell(&record{typ: bufferType, fields: []field{{bufferContent, content}}}, nil)}
+		return pointer{cell: lib.newCell(&record{typ: bufferType, fields: []field{{bufferContent, content}}}, nil)}
 	case "Clone":
 		return c.arg(0)
 	case "Itoa", "FormatInt", "FormatUint":
-		return m.concat(c.pos, c.arg(0))
+		return lib.concat(c.pos, c.arg(0))
 	case "EqualFold":
-		lower := func(v value) value { return m.editString(v, facts.Edit{Op: facts.EditLower}) }
-		return boolean{m.equal(lower(c.arg(0)), lower(c.arg(1)))}
+		lower := func(v value) value { return lib.editString(v, facts.Edit{Op: facts.EditLower}) }
+		return boolean{lib.equal(lower(c.arg(0)), lower(c.arg(1)))}
 	case "NewReplacer":
-		return &unknown{kind: result, pkg: t.pkg, pos: c.pos, holds: listOf(nil, c.args...), variable: m.space.NewVar(nil)}
+		return &unknown{kind: result, pkg: t.pkg, pos: c.pos, holds: listOf(nil, c.args...), variable: lib.space.NewVar(nil)}
 	case "Replace":
-		if pairs, ok := m.knownItems(t.holds); ok && t.holds != nil {
+		if pairs, ok := lib.knownItems(t.holds); ok && t.holds != nil {
 			v := c.arg(0)
 			for i := 0; i+1 < len(pairs); i += 2 {
-				v = m.callStrings(target{name: "ReplaceAll"}, &call{pos: c.pos, args: []value{v, pairs[i], pairs[i+1]}})
+				v = lib.callStrings(target{name: "ReplaceAll"}, &call{pos: c.pos, args: []value{v, pairs[i], pairs[i+1]}})
 			}
 			return v
 		}
@@ -46,12 +46,12 @@ func (m *machine) callStrings(t target, c *call) value {
 	if t.receiver != nil || len(c.args) == 0 {
 		return nil
 	}
-	return m.combine(c.pos, c.args, func(args []value) value {
+	return lib.combine(c.pos, c.args, func(args []value) value {
 		chosen := &call{pos: c.pos, args: args}
-		if v := m.transformString(t.name, chosen); v != nil {
+		if v := lib.transformString(t.name, chosen); v != nil {
 			return v
 		}
-		u := &unknown{kind: result, name: t.name, pkg: t.pkg, pos: c.pos, why: "it is the result of " + t.String(), carries: m.carried(args...)}
+		u := &unknown{kind: result, name: t.name, pkg: t.pkg, pos: c.pos, why: "it is the result of " + t.String(), carries: lib.carried(args...)}
 		if source, ok := args[0].(*unknown); ok && source.kind == setting {
 			u.kind, u.name, u.variable = setting, source.name, source.variable
 		}
@@ -59,13 +59,13 @@ func (m *machine) callStrings(t target, c *call) value {
 	})
 }
 
-func (m *machine) transformString(name string, c *call) value {
+func (lib *standardLibrary) transformString(name string, c *call) value {
 	subject := c.arg(0)
 	operand, known := literal(c.arg(1))
 	edit := facts.Edit{Text: operand}
 	switch name {
 	case "Join":
-		return m.joinStrings(subject, c.arg(1), c)
+		return lib.joinStrings(subject, c.arg(1), c)
 	case "TrimSpace", "Trim", "TrimLeft", "TrimRight":
 		if s, ok := literal(subject); ok {
 			trim := map[string]func(string, string) string{"TrimLeft": strings.TrimLeft, "TrimRight": strings.TrimRight}[name]
@@ -79,16 +79,16 @@ func (m *machine) transformString(name string, c *call) value {
 		}
 		return subject // a name on the wire has nothing to trim
 	case "ToLower", "ToUpper":
-		return m.editString(subject, facts.Edit{Op: facts.EditOp(strings.ToLower(name[2:]))})
+		return lib.editString(subject, facts.Edit{Op: facts.EditOp(strings.ToLower(name[2:]))})
 	case "ReplaceAll", "Replace":
-		return m.replaceString(subject, operand, known, c)
+		return lib.replaceString(subject, operand, known, c)
 	case "TrimPrefix", "CutPrefix":
 		edit.Op = facts.EditTrimPrefix
 	case "TrimSuffix", "CutSuffix":
 		edit.Op = facts.EditTrimSuffix
 	case "Split", "SplitSeq", "SplitN", "Cut":
 		if known && operand != "" {
-			return m.splitString(name, subject, operand, c.arg(2))
+			return lib.splitString(name, subject, operand, c.arg(2))
 		}
 		return nil
 	case "Index", "LastIndex", "Count":
@@ -106,13 +106,13 @@ func (m *machine) transformString(name string, c *call) value {
 		return nil
 	}
 	if test, cuts := strings.CutPrefix(name, "Cut"); cuts {
-		return tupleOf(m.editString(subject, edit), m.testString(stringTests["Has"+test], subject, c.arg(1)))
+		return tupleOf(lib.editString(subject, edit), lib.testString(stringTests["Has"+test], subject, c.arg(1)))
 	}
-	return m.editString(subject, edit)
+	return lib.editString(subject, edit)
 }
 
-func (m *machine) editString(v value, edit facts.Edit) value {
-	return m.each(v, func(v value) value {
+func (lib *standardLibrary) editString(v value, edit facts.Edit) value {
+	return lib.each(v, func(v value) value {
 		switch v := v.(type) {
 		case *text:
 			if len(v.parts) > 1 && (edit.Op == facts.EditTrimPrefix || edit.Op == facts.EditTrimSuffix) {
@@ -125,7 +125,7 @@ func (m *machine) editString(v value, edit facts.Edit) value {
 			}
 			d := v.derived(v.name, v.typ)
 			if d.alias = v.alias; v.kind == setting {
-				d.variable = m.variableOf(v)
+				d.variable = lib.variableOf(v)
 			}
 			return d
 		}
@@ -148,7 +148,7 @@ func (t *text) trimmed(edit facts.Edit) *text {
 	return changed
 }
 
-func (m *machine) replaceString(subject value, old string, known bool, c *call) value {
+func (lib *standardLibrary) replaceString(subject value, old string, known bool, c *call) value {
 	with, fixed := literal(c.arg(2))
 	limit, limited := c.arg(3).(number)
 	s, whole := literal(subject)
@@ -163,14 +163,14 @@ func (m *machine) replaceString(subject value, old string, known bool, c *call) 
 		for _, piece := range strings.SplitN(s, old, int(limit.n)+1) {
 			pieces = append(pieces, subject.(*text).become(piece), c.arg(2))
 		}
-		return m.concat(c.pos, pieces[:len(pieces)-1]...)
+		return lib.concat(c.pos, pieces[:len(pieces)-1]...)
 	case !fixed:
 		return nil
 	}
-	return m.editString(subject, facts.Edit{Op: facts.EditReplace, Text: old, With: with})
+	return lib.editString(subject, facts.Edit{Op: facts.EditReplace, Text: old, With: with})
 }
 
-func (m *machine) splitString(name string, subject value, separator string, limit value) value {
+func (lib *standardLibrary) splitString(name string, subject value, separator string, limit value) value {
 	n := -1
 	if given, ok := limit.(number); ok {
 		n = int(given.n)
@@ -203,7 +203,7 @@ func (m *machine) splitString(name string, subject value, separator string, limi
 			words = append(words, subject.edited(facts.Edit{Op: facts.EditWord, Text: separator, Index: i}))
 		}
 		words = append(words, subject.edited(facts.Edit{Op: facts.EditFromWord, Text: separator, Index: n - 1}))
-		found = boolean{m.space.Maybe()}
+		found = boolean{lib.space.Maybe()}
 	default:
 		return nil
 	}
@@ -213,7 +213,7 @@ func (m *machine) splitString(name string, subject value, separator string, limi
 	return listOf(nil, words...)
 }
 
-func (m *machine) joinStrings(items, separator value, c *call) value {
+func (lib *standardLibrary) joinStrings(items, separator value, c *call) value {
 	if u, ok := items.(*unknown); ok && u.separator != "" {
 		with, known := literal(separator)
 		if !known {
@@ -226,20 +226,20 @@ func (m *machine) joinStrings(items, separator value, c *call) value {
 		return nil
 	}
 	var joined value = null{}
-	entries := m.itemsOf(l, nil)
+	entries := lib.itemsOf(l, nil)
 	if l.more != nil {
 		entries = append(entries, entry{when: logic.True, value: l.more})
 	}
 	for _, item := range entries {
-		longer := m.each(joined, func(before value) value {
+		longer := lib.each(joined, func(before value) value {
 			if before == (null{}) {
 				return item.value
 			}
-			return m.concat(c.pos, before, separator, item.value)
+			return lib.concat(c.pos, before, separator, item.value)
 		})
-		joined = m.choose([]alt{{m.space.Not(item.when), joined}, {item.when, longer}})
+		joined = lib.choose([]alt{{lib.space.Not(item.when), joined}, {item.when, longer}})
 	}
-	return m.each(joined, func(v value) value {
+	return lib.each(joined, func(v value) value {
 		if v == (null{}) {
 			return unsetText
 		}
@@ -248,9 +248,9 @@ func (m *machine) joinStrings(items, separator value, c *call) value {
 }
 
 // testString tests a string against a prefix, a pattern or the like.
-func (m *machine) testString(op facts.Op, subject, operand value) boolean {
-	return boolean{m.whenever(subject, func(subject value) *logic.Cond {
-		return m.whenever(operand, func(operand value) *logic.Cond {
+func (lib *standardLibrary) testString(op facts.Op, subject, operand value) boolean {
+	return boolean{lib.whenever(subject, func(subject value) *logic.Cond {
+		return lib.whenever(operand, func(operand value) *logic.Cond {
 			pattern, known := literal(operand)
 			if s, ok := literal(subject); ok && known {
 				return truthOf(facts.Holds(op, s, pattern))
@@ -261,16 +261,16 @@ func (m *machine) testString(op facts.Op, subject, operand value) boolean {
 				}
 				subject = t.firstHole().derived("", nil)
 			}
-			if u, ok := subject.(*unknown); ok && (pattern != "" || !known) && m.carried(operand) == 0 {
+			if u, ok := subject.(*unknown); ok && (pattern != "" || !known) && lib.carried(operand) == 0 {
 				if known {
-					m.noteNamed(operand.(*text))
+					lib.noteNamed(operand.(*text))
 				}
-				return m.matches(u, op, m.substituteGiven(m.asText(operand, u.pos)).name())
+				return lib.matches(u, op, lib.substituteGiven(lib.asText(operand, u.pos)).name())
 			}
-			if u, ok := operand.(*unknown); ok && u.carries&carriesKey != 0 && m.message != nil {
-				return m.opaqueTest(u, strconv.Itoa(m.nextSerial()))
+			if u, ok := operand.(*unknown); ok && u.carries&carriesKey != 0 && lib.message != nil {
+				return lib.opaqueTest(u, strconv.Itoa(lib.nextSerial()))
 			}
-			return m.space.Maybe()
+			return lib.space.Maybe()
 		})
 	})}
 }
@@ -279,7 +279,7 @@ var wordBoundary = regexp.MustCompile(`([a-z])([A-Z0-9])|([A-Z])([A-Z][a-z]|[0-9
 
 // callCaseConversion turns "OrderPlaced" into "order_placed" and its like, as
 // iancoleman/strcase does.
-func (m *machine) callCaseConversion(t target, c *call) value {
+func (lib *standardLibrary) callCaseConversion(t target, c *call) value {
 	name := strings.TrimSuffix(strings.TrimPrefix(t.name, "To"), "Case")
 	separator := map[string]string{"Snake": "_", "Kebab": "-"}[name]
 	if delimiter, ok := c.arg(1).(number); ok && name == "Delimited" {
@@ -288,8 +288,8 @@ func (m *machine) callCaseConversion(t target, c *call) value {
 	if separator == "" || path.Base(t.pkg) != "strcase" && name == "Delimited" {
 		return nil
 	}
-	return m.each(c.arg(0), func(v value) value {
-		return m.asText(v, c.pos).rewritten(func(s string) string {
+	return lib.each(c.arg(0), func(v value) value {
+		return lib.asText(v, c.pos).rewritten(func(s string) string {
 			for range 2 { // boundaries can overlap
 				s = wordBoundary.ReplaceAllString(s, "$1$3$5 $2$4$6")
 			}

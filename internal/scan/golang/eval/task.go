@@ -36,53 +36,53 @@ type task struct {
 	done  bool
 }
 
+// scheduler holds the work that is put off.
 type scheduler struct {
+	*machine
 	queues [phases][]*task
 	phase  phase
 	// taskSince is the serial of the last cell that existed before the running task.
 	taskSince int
-	// starved is set when the running task ranges over an empty collection.
-	starved bool
+	// foundEmpty is set when the running task ranges over an empty collection.
+	foundEmpty bool
 	// handed holds the callbacks that are already scheduled, by fingerprint.
 	handed map[uint64]*function
 }
 
-func newScheduler() scheduler { return scheduler{handed: map[uint64]*function{}} }
-
 // later puts work off, to run under the present condition.
-func (m *machine) later(p phase, run func()) {
-	if m.probing {
+func (sch *scheduler) later(p phase, run func()) {
+	if sch.probing {
 		return
 	}
-	path := m.path
+	path := sch.path
 	if path.ReadsMessage() {
 		path = logic.True
 	}
-	t := &task{run: run, path: path, frame: m.frame}
-	if m.queues[p] = append(m.queues[p], t); p == phaseGoroutine {
-		m.frame.started = append(m.frame.started, t)
+	t := &task{run: run, path: path, frame: sch.frame}
+	if sch.queues[p] = append(sch.queues[p], t); p == phaseGoroutine {
+		sch.frame.started = append(sch.frame.started, t)
 	}
 }
 
-func (m *machine) runTasks() {
+func (sch *scheduler) runTasks() {
 	for p := phase(0); p < phases; p++ {
-		if len(m.queues[p]) == 0 {
+		if len(sch.queues[p]) == 0 {
 			continue
 		}
-		if m.ctx.Err() != nil {
+		if sch.ctx.Err() != nil {
 			return
 		}
-		t := m.queues[p][0]
-		if m.queues[p] = m.queues[p][1:]; t.done && p != phaseRetry {
+		t := sch.queues[p][0]
+		if sch.queues[p] = sch.queues[p][1:]; t.done && p != phaseRetry {
 			p--
 			continue
 		}
 		t.done = true
-		m.starved, m.phase, m.taskSince, m.turnSince = false, p, m.serial, 0
-		m.startTask()
-		m.runGuarded(t)
-		if m.starved && (p == phaseGoroutine || p == phaseCallback) {
-			m.queues[phaseRetry] = append(m.queues[phaseRetry], t)
+		sch.foundEmpty, sch.phase, sch.taskSince, sch.history.turnSince = false, p, sch.serial, 0
+		sch.effort.startTask()
+		sch.runGuarded(t)
+		if sch.foundEmpty && (p == phaseGoroutine || p == phaseCallback) {
+			sch.queues[phaseRetry] = append(sch.queues[phaseRetry], t)
 		}
 		p = -1
 	}
@@ -90,42 +90,42 @@ func (m *machine) runTasks() {
 
 // runGuarded keeps a fault in the evaluator, on code that it was never tried on,
 // from taking the other results with it.
-func (m *machine) runGuarded(t *task) {
+func (sch *scheduler) runGuarded(t *task) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			m.giveUp(fmt.Sprint("on an internal error (", fault, ")"))
-			m.depth, m.probing, m.tripEnd, m.detourEnd = 0, false, math.MaxInt, math.MaxInt
-			for _, used := range m.usage {
+			sch.effort.giveUp(fmt.Sprint("on an internal error (", fault, ")"))
+			sch.effort.depth, sch.probing, sch.effort.incidentalEnd, sch.effort.dispensableEnd = 0, false, math.MaxInt, math.MaxInt
+			for _, used := range sch.effort.usage {
 				used.active = nil
 			}
 		}
 	}()
-	m.restore(state{path: t.path, frame: t.frame})
+	sch.restore(state{path: t.path, frame: t.frame})
 	t.run()
 }
 
-func (m *machine) runTask(t *task) {
-	defer m.restore(m.save())
-	m.restore(state{path: t.path, frame: t.frame})
+func (sch *scheduler) runTask(t *task) {
+	defer sch.restore(sch.save())
+	sch.restore(state{path: t.path, frame: t.frame})
 	t.run()
 }
 
 // await runs the goroutines that the current function started, as it is about
 // to wait for one of them.
-func (m *machine) await() {
-	started := m.frame.started
-	m.frame.started = nil
+func (sch *scheduler) await() {
+	started := sch.frame.started
+	sch.frame.started = nil
 	for _, t := range started {
 		if !t.done {
 			t.done = true
-			m.runTask(t)
+			sch.runTask(t)
 		}
 	}
 }
 
 // respawns reports whether what is about to be started at pos has, in the end,
 // started itself again, as code that reconnects does.
-func (m *machine) respawns(pos token.Pos) bool {
+func (sch *scheduler) respawns(pos token.Pos) bool {
 	same := func(a, b value) bool {
 		f, isFunction := a.(*function)
 		g, alsoFunction := b.(*function)
@@ -133,8 +133,8 @@ func (m *machine) respawns(pos token.Pos) bool {
 		y, _ := literal(b)
 		return x == y && isFunction == alsoFunction && (!isFunction || f.body == g.body)
 	}
-	for f := m.frame; f != nil && m.message == nil; f = f.caller {
-		if f.site == pos && f.caller != nil && slices.EqualFunc(f.caller.args, m.frame.args, same) {
+	for f := sch.frame; f != nil && sch.message == nil; f = f.caller {
+		if f.site == pos && f.caller != nil && slices.EqualFunc(f.caller.args, sch.frame.args, same) {
 			return true
 		}
 	}
@@ -142,17 +142,17 @@ func (m *machine) respawns(pos token.Pos) bool {
 }
 
 // spawn runs a goroutine: at once if it is part of handling a message.
-func (m *machine) spawn(p phase, run func()) {
-	if m.message == nil {
-		m.later(p, run)
+func (sch *scheduler) spawn(p phase, run func()) {
+	if sch.message == nil {
+		sch.later(p, run)
 		return
 	}
-	defer m.restore(m.save())
-	m.loops = nil
+	defer sch.restore(sch.save())
+	sch.loops = nil
 	run()
 }
 
-// noteStarved asks for the running task to be run again once the others have.
-func (m *machine) noteStarved() {
-	m.starved = m.starved || m.message == nil && m.frame.fn != nil && m.relevant[m.frame.fn.body] && m.frame.pkg.Origin != load.Model
+// noteFoundEmpty asks for the running task to be run again once the others have.
+func (sch *scheduler) noteFoundEmpty() {
+	sch.foundEmpty = sch.foundEmpty || sch.message == nil && sch.frame.fn != nil && sch.relevant[sch.frame.fn.body] && sch.frame.pkg.Origin != load.Model
 }

@@ -57,8 +57,8 @@ func element(t types.Type) types.Type {
 	return nil
 }
 
-// dull reports whether a value of the type can hold neither a name nor a message.
-func dull(t types.Type) bool {
+// holdsNoName reports whether a value of the type can hold neither a name nor a message.
+func holdsNoName(t types.Type) bool {
 	if s, ok := underlying(t).(*types.Struct); ok && s.NumFields() == 0 {
 		return true
 	}

@@ -57,10 +57,10 @@ func (m *machine) callUnknown(callee *unknown, c *call) value {
 			return v
 		}
 	}
-	if row, ok := m.clients.Find(t.pkg, t.receiverType, t.name, len(c.args)); ok && m.fitsRow(row, t, c) {
-		return m.perform(row, t.receiver, c)
+	if row, ok := m.clients.Find(t.pkg, t.receiverType, t.name, len(c.args)); ok && m.client.fitsRow(row, t, c) {
+		return m.client.perform(row, t.receiver, c)
 	}
-	for _, known := range [...]func(target, *call) value{m.callStandard, m.callSettings, m.callCodec, m.callReflect, m.callInjector} {
+	for _, known := range [...]func(target, *call) value{m.std.callStandard, m.settings.callSettings, m.callCodec, m.std.callReflect, m.injector.callInjector} {
 		if v := known(t, c); v != nil {
 			return v
 		}
@@ -86,7 +86,7 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 	if why != lexicon.Observe && !m.modelled[t.pkg] {
 		m.lend(c)
 	}
-	m.noteSettled(t.pkg, t.name, t.receiver, c)
+	m.requeues.noteSettled(t.pkg, t.name, t.receiver, c)
 	m.noteUnseenAct(callee, t, c, why, carries)
 	if why == lexicon.Observe && lexicon.Dying.Has(t.name) && len(c.args) > 0 {
 		return m.die()
@@ -119,12 +119,12 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 		}
 	}
 	if why != lexicon.Observe {
-		m.noteDatabase(t, c, r)
+		m.outbox.noteDatabase(t, c, r)
 		m.fillArguments(t, c, r)
-		m.noteRelayed(t, c)
+		m.relay.noteRelayed(t, c)
 	}
 	if why == lexicon.Work {
-		m.noteUndescribedClient(t, c)
+		m.client.noteUndescribedClient(t, c)
 	}
 	return r
 }
@@ -219,19 +219,19 @@ func (m *machine) callKnown(f *function, c *call) (value, bool) {
 			receiver = typeName(b.signature.Recv().Type())
 		}
 		if row, ok := m.clients.Find(b.pkg.Path, receiver, b.name(), -1); ok {
-			return m.perform(row, f.receiver, c), true
+			return m.client.perform(row, f.receiver, c), true
 		}
 	}
 	switch {
 	case b.block == nil:
-		m.noteSettled(b.pkg.Path, b.name(), f.receiver, c)
+		m.requeues.noteSettled(b.pkg.Path, b.name(), f.receiver, c)
 		u := &unknown{name: b.name(), pos: c.pos, why: "it is the result of " + b.name() + ", which has no source here"}
 		return m.unknownResults(b.signature, u), true
 	case b.object != nil && b.pkg.Origin != load.Model && len(c.args) >= 2 && lexicon.RegisteringServer.Has(b.name()) && m.generated(b.node.Pos()):
 		m.handToUnseen(target{name: b.name()}, c, false)
 		return null{}, true
 	case m.message != nil && !m.probing:
-		return m.callMatcher(f, c)
+		return m.matchers.callMatcher(f, c)
 	}
 	return nil, false
 }
