@@ -44,7 +44,9 @@ An earlier site is replaced whole; a folder that holds anything else is refused.
 			printError(cmd.ErrOrStderr(), fmt.Errorf("warning: %w", empty))
 		}
 		progress := newProgress(cmd.ErrOrStderr())
-		err = publish.Replace(cmd.Context(), *output, func(write publish.WriteFunc) error { return pages.Write(cmd.Context(), c, write, progress.show) })
+		err = publish.Replace(cmd.Context(), *output, func(write publish.WriteFunc) error {
+			return pages.Write(cmd.Context(), c, g, write, progress.show)
+		})
 		if progress.clear(); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/rules/baseline"
@@ -52,7 +53,7 @@ func checkCommand() *cobra.Command {
 			err = rules.Focus(g.Catalog, flags.service)
 		}
 		if err == nil {
-			err = flags.print(cmd.OutOrStdout(), g.Catalog, dirs, settings)
+			err = flags.print(cmd.OutOrStdout(), g, dirs, settings)
 		}
 		if err != nil {
 			return err
@@ -62,14 +63,14 @@ func checkCommand() *cobra.Command {
 	return cmd
 }
 
-func (flags checkFlags) print(w io.Writer, c *catalog.Catalog, dirs []string, settings config.Config) error {
+func (flags checkFlags) print(w io.Writer, result *pipeline.Result, dirs []string, settings config.Config) error {
 	switch *flags.format {
 	case "json":
-		return report.JSON(w, report.CheckResultOf(c))
+		return report.JSON(w, report.CheckResultOf(result.Catalog))
 	case "text":
-		return newTerminal(w).Check(c, flags.verbose)
+		return newTerminal(w).Check(result.Catalog, flags.verbose)
 	}
-	return writeForCI(w, *flags.format, c, dirs, settings)
+	return writeForCI(w, *flags.format, result, dirs, settings)
 }
 
 func (flags checkFlags) conclude(log io.Writer, c *catalog.Catalog, settings config.Config) error {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/evcatalog/evcatalog/internal/config"
-	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 	"github.com/evcatalog/evcatalog/internal/repo/checkout"
 	"github.com/evcatalog/evcatalog/internal/rules"
@@ -13,8 +13,8 @@ import (
 )
 
 // writeForCI prints a check's findings as sarif, github or gitlab.
-func writeForCI(w io.Writer, format string, c *catalog.Catalog, dirs []string, settings config.Config) error {
-	locate := locator(c, dirs, append([]string{settings.Path, settings.Baseline}, settings.Definitions...))
+func writeForCI(w io.Writer, format string, result *pipeline.Result, dirs []string, settings config.Config) error {
+	c, locate := result.Catalog, locator(result, dirs, append([]string{settings.Path, settings.Baseline}, settings.Definitions...))
 	switch format {
 	case "github":
 		return report.GitHub(w, c, locate)
@@ -28,19 +28,17 @@ func writeForCI(w io.Writer, format string, c *catalog.Catalog, dirs []string, s
 
 // locator looks where positions start from: the scan's root and, for a named
 // file outside that, the current folder or the folder that it was named in.
-func locator(c *catalog.Catalog, dirs, named []string) report.Locator {
+func locator(result *pipeline.Result, dirs, named []string) report.Locator {
 	root := scan.Root(dirs)
 	repository, folders := checkout.Find(root), []string{root, "."}
 	for _, path := range named {
 		folders = append(folders, filepath.Dir(filepath.Clean(path)))
 	}
 	locate := func(file string) string {
-		if c.OnDisk != nil {
-			if path, known := c.OnDisk(file); known && path == "" {
-				return ""
-			} else if known {
-				return repository.Path(filepath.Base(path), filepath.Dir(path))
-			}
+		if path, known := result.OnDisk(file); known && path == "" {
+			return ""
+		} else if known {
+			return repository.Path(filepath.Base(path), filepath.Dir(path))
 		}
 		return repository.Path(file, folders...)
 	}

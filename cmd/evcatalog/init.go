@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evcatalog/evcatalog/internal/config"
+	"github.com/evcatalog/evcatalog/internal/pipeline/starter"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 	"github.com/evcatalog/evcatalog/internal/rules"
 )
@@ -40,7 +41,7 @@ It goes into DIR or, with several, the current folder. An existing file is never
 		if err != nil {
 			return err
 		}
-		text := config.Starter(g.Catalog, given, filepath.Dir(path))
+		text := starter.Text(g.Catalog, given, filepath.Dir(path))
 		if path == "-" {
 			_, err = io.WriteString(cmd.OutOrStdout(), text)
 			return err

@@ -91,7 +91,7 @@ func (r *rebuilder) writeSite(ctx context.Context, write publish.WriteFunc) erro
 	if err != nil {
 		return err
 	}
-	return pages.Write(ctx, g.Catalog, write, in.Progress)
+	return pages.Write(ctx, g.Catalog, g, write, in.Progress)
 }
 
 func (r *rebuilder) report(err error) {

@@ -18,7 +18,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/broker"
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/document"
-	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/repo/confine"
 	"github.com/evcatalog/evcatalog/internal/repo/forge"
@@ -171,7 +170,7 @@ func (s *sources) readConfig(dirs []string, bounds confine.Bounds) (config.Confi
 	if err := checkLinks(slices.Concat(bounds, confine.Around(filepath.Dir(path))), path); err != nil && (s.configPath == "" || bounds.Escapes(path)) {
 		return config.Config{}, err
 	}
-	return config.Read(path)
+	return pipeline.ReadConfig(path)
 }
 
 func clock() (time.Time, error) {
@@ -203,7 +202,7 @@ func (s *sources) prepare(cmd *cobra.Command, dirs []string, scans withoutDirs) 
 }
 
 // load makes the catalogue, showing progress meanwhile.
-func (s *sources) load(cmd *cobra.Command, dirs []string) (*graph.Graph, config.Config, error) {
+func (s *sources) load(cmd *cobra.Command, dirs []string) (*pipeline.Result, config.Config, error) {
 	in, done, err := s.prepare(cmd, dirs, currentFolder)
 	defer done()
 	if err != nil {

@@ -1,4 +1,5 @@
-// Package config reads evcatalog.yaml.
+// Package config reads evcatalog.yaml into plain records. It imports no phase: what only a phase
+// can judge, such as the ID of a rule, it asks of a Vocabulary.
 package config
 
 import (
@@ -13,20 +14,16 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
-	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/repo/forge"
-	"github.com/evcatalog/evcatalog/internal/rules"
-	"github.com/evcatalog/evcatalog/internal/rules/convention"
-	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 )
 
 // FileName is the name under which the file is looked for.
 const FileName = "evcatalog.yaml"
 
-// version is the newest format that this release reads. A file with none is version 1.
-const version = "1"
+// Version is the newest format that this release reads. A file with none is version 1.
+const Version = "1"
 
 // Config is the content of the file. Its paths are resolved against the file's folder.
 type Config struct {
@@ -37,11 +34,11 @@ type Config struct {
 	Definitions, Contracts, Tags            []string
 	Values                                  map[string][]string
 	Services                                []Service
-	Libraries                               []clients.Row
+	Libraries                               []Library
 	Rules                                   map[string]catalog.Severity
-	Ignores                                 []rules.Ignore
-	Retired                                 []graph.Retirement
-	Conventions                             convention.Conventions
+	Ignores                                 []Ignore
+	Retired                                 []Retirement
+	Conventions                             Conventions
 	Baseline                                string
 	Environment, SourceURL, ManagementURL   string
 	// Docs holds folders of Markdown.
@@ -76,8 +73,8 @@ func Find(dirs []string) string {
 	return ""
 }
 
-// Read reads a file.
-func Read(path string) (Config, error) {
+// Read reads a file, and reports all of its mistakes at once.
+func Read(path string, known Vocabulary) (Config, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return Config{}, err
@@ -87,7 +84,7 @@ func Read(path string) (Config, error) {
 		return Config{}, err
 	}
 	c := Config{Path: path}
-	r := &reader{path: path}
+	r := &reader{path: path, known: known}
 	for _, document := range documents {
 		r.read(document, &c)
 	}
@@ -97,8 +94,8 @@ func Read(path string) (Config, error) {
 func (r *reader) read(document *yaml.Node, c *Config) {
 	r.fields(document, fields{
 		"version": func(n *yaml.Node) {
-			if r.text(n) != version {
-				r.fail(n, "version %s is not one that this evcatalog reads: write version: %s, or upgrade evcatalog", n.Value, version)
+			if r.text(n) != Version {
+				r.fail(n, "version %s is not one that this evcatalog reads: write version: %s, or upgrade evcatalog", n.Value, Version)
 			}
 		},
 		"broker":            r.into(&c.Broker),
@@ -174,23 +171,6 @@ func (r *reader) service(key, value *yaml.Node) Service {
 		"owners": func(n *yaml.Node) { s.Owners = r.list(n) },
 	})
 	return s
-}
-
-func (r *reader) library(n *yaml.Node) (row clients.Row) {
-	known := fields{"call": r.into(&row.Call), "does": func(n *yaml.Node) { row.Does = clients.Action(r.text(n)) }}
-	for name, arg := range map[string]*clients.Arg{
-		"exchange": &row.Exchange, "key": &row.Key, "queue": &row.Queue, "handler": &row.Handler,
-		"type": &row.Type, "body": &row.Body, "headers": &row.Headers, "arguments": &row.Arguments,
-	} {
-		known[name] = func(n *yaml.Node) { *arg = clients.Arg(r.text(n)) }
-	}
-	before := len(r.errs)
-	if r.fields(n, known); len(r.errs) == before {
-		if err := row.Check(); err != nil {
-			r.fail(n, "%v", err)
-		}
-	}
-	return row
 }
 
 // ValuesFor gives the values for one service, or nil if it has none of its own.

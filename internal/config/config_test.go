@@ -1,4 +1,4 @@
-package config
+package config_test
 
 import (
 	"os"
@@ -6,6 +6,9 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/evcatalog/evcatalog/internal/config"
+	"github.com/evcatalog/evcatalog/internal/pipeline"
 )
 
 func TestManualsExampleIsReadWholeHoweverItIsSaved(t *testing.T) {
@@ -15,13 +18,13 @@ func TestManualsExampleIsReadWholeHoweverItIsSaved(t *testing.T) {
 	}
 	_, example, _ := strings.Cut(string(manual), "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")
-	path := filepath.Join(t.TempDir(), FileName)
-	read := func(text string) Config {
+	path := filepath.Join(t.TempDir(), config.FileName)
+	read := func(text string) config.Config {
 		t.Helper()
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		c, err := Read(path)
+		c, err := pipeline.ReadConfig(path)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -40,7 +43,7 @@ func TestManualsExampleIsReadWholeHoweverItIsSaved(t *testing.T) {
 	if again := read(saved); !reflect.DeepEqual(again, c) {
 		t.Errorf("with a byte-order mark, CRLF and a capital: got %+v", again)
 	}
-	if empty := read("# nothing yet\n"); !reflect.DeepEqual(empty, Config{Path: path}) {
+	if empty := read("# nothing yet\n"); !reflect.DeepEqual(empty, config.Config{Path: path}) {
 		t.Errorf("an empty file gives %+v", empty)
 	}
 }

@@ -8,17 +8,31 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
-	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/rules"
-	"github.com/evcatalog/evcatalog/internal/rules/convention"
 )
 
-func (r *reader) rule(n *yaml.Node) rules.Rule {
-	rule, err := rules.Find(r.text(n))
-	if err != nil {
-		r.fail(n, "%v", err)
-	}
+// Ignore lets the findings pass that fit all of its parts that are set.
+type Ignore struct {
+	Rules []string
+	// Service, Queue and Exchange may hold * and ?, and Key may be a topic pattern.
+	Service, Queue, Exchange, Key string
+	Reason                        string
+	At                            catalog.At
+}
+
+// Retirement names events that should be gone, by a key or a topic pattern.
+type Retirement struct{ Key, Reason string }
+
+// Conventions chooses the naming conventions. The zero value asks for none.
+type Conventions struct {
+	Preset string
+	// A list of templates that is not nil replaces the preset's, even if it is empty.
+	Exchanges, Keys, Queues []string
+}
+
+func (r *reader) rule(n *yaml.Node) Rule {
+	rule, err := r.known.Rule(r.text(n))
+	r.check(n, err)
 	return rule
 }
 
@@ -27,15 +41,15 @@ func (r *reader) rules(n *yaml.Node) map[string]catalog.Severity {
 	r.entries(n, func(key, value *yaml.Node) {
 		rule := r.rule(key)
 		severities[rule.ID] = catalog.Severity(r.oneOf(value, "error", "warning", "note", "off"))
-		if rule.Fixed && severities[rule.ID] != rule.Severity {
-			r.fail(value, "%s is always an %s: remove this line", rule.ID, rule.Severity)
+		if rule.Always != "" && severities[rule.ID] != rule.Always {
+			r.fail(value, "%s is always an %s: remove this line", rule.ID, rule.Always)
 		}
 	})
 	return severities
 }
 
-func (r *reader) ignore(n *yaml.Node) rules.Ignore {
-	i, before := rules.Ignore{At: catalog.At{File: r.path, Line: n.Line}}, len(r.errs)
+func (r *reader) ignore(n *yaml.Node) Ignore {
+	i, before := Ignore{At: catalog.At{File: r.path, Line: n.Line}}, len(r.errs)
 	glob := func(target *string) func(*yaml.Node) {
 		return func(n *yaml.Node) {
 			*target = r.text(n)
@@ -63,45 +77,42 @@ func (r *reader) ignore(n *yaml.Node) rules.Ignore {
 }
 
 // retired reads keys with their reasons, or a plain list of keys.
-func (r *reader) retired(n *yaml.Node) (all []graph.Retirement) {
+func (r *reader) retired(n *yaml.Node) (all []Retirement) {
 	const unexplained = "it is listed in the configuration"
 	if n.Kind == yaml.MappingNode {
 		r.entries(n, func(key, reason *yaml.Node) {
-			all = append(all, graph.Retirement{Key: key.Value, Reason: cmp.Or(r.text(reason), unexplained)})
+			all = append(all, Retirement{Key: key.Value, Reason: cmp.Or(r.text(reason), unexplained)})
 		})
 		return all
 	}
 	for _, key := range r.list(n) {
-		all = append(all, graph.Retirement{Key: key, Reason: unexplained})
+		all = append(all, Retirement{Key: key, Reason: unexplained})
 	}
 	return all
 }
 
 // conventions reads a preset's name, or a mapping whose templates replace the preset's.
-func (r *reader) conventions(n *yaml.Node) (c convention.Conventions) {
-	preset := func(n *yaml.Node) { c = convention.Preset(r.oneOf(n, convention.Presets()...)) }
+func (r *reader) conventions(n *yaml.Node) (c Conventions) {
+	preset := func(n *yaml.Node) { c.Preset = r.oneOf(n, r.known.Presets...) }
 	if n.Kind == yaml.ScalarNode && !yamlfile.IsNull(n) {
 		preset(n)
 		return c
 	}
-	own := map[*[]convention.Template]*yaml.Node{}
-	templates := func(target *[]convention.Template) func(*yaml.Node) { return func(n *yaml.Node) { own[target] = n } }
-	r.fields(n, fields{"preset": preset, "exchanges": templates(&c.Exchanges), "keys": templates(&c.Keys), "queues": templates(&c.Queues)})
-	for _, target := range []*[]convention.Template{&c.Exchanges, &c.Keys, &c.Queues} {
-		if own[target] != nil {
-			*target = r.templates(own[target])
-		}
-	}
+	r.fields(n, fields{
+		"preset":    preset,
+		"exchanges": func(n *yaml.Node) { c.Exchanges = r.templates(n) },
+		"keys":      func(n *yaml.Node) { c.Keys = r.templates(n) },
+		"queues":    func(n *yaml.Node) { c.Queues = r.templates(n) },
+	})
 	return c
 }
 
-func (r *reader) templates(n *yaml.Node) (all []convention.Template) {
+func (r *reader) templates(n *yaml.Node) []string {
+	all := []string{}
 	for _, item := range items(n) {
-		t, err := convention.Parse(r.text(item))
-		if err != nil {
-			r.fail(item, "%v", err)
-		}
-		all = append(all, t)
+		text := r.text(item)
+		r.check(item, r.known.CheckTemplate(text))
+		all = append(all, text)
 	}
 	return all
 }

@@ -14,8 +14,9 @@ import (
 
 // reader walks a YAML document and collects every mistake in it, each with its line.
 type reader struct {
-	path string
-	errs []error
+	path  string
+	known Vocabulary
+	errs  []error
 }
 
 // fields says how to read each key of a mapping.
@@ -23,6 +24,12 @@ type fields map[string]func(*yaml.Node)
 
 func (r *reader) fail(n *yaml.Node, format string, args ...any) {
 	r.errs = append(r.errs, fmt.Errorf("%s:%d: %s", r.path, n.Line, fmt.Sprintf(format, args...)))
+}
+
+func (r *reader) check(n *yaml.Node, err error) {
+	if err != nil {
+		r.fail(n, "%v", err)
+	}
 }
 
 func (r *reader) entries(n *yaml.Node, visit func(key, value *yaml.Node)) {
@@ -71,9 +78,7 @@ func (r *reader) into(target *string) func(*yaml.Node) {
 func (r *reader) checked(target *string, check func(string) error) func(*yaml.Node) {
 	return func(n *yaml.Node) {
 		*target = r.text(n)
-		if err := check(*target); err != nil {
-			r.fail(n, "%v", err)
-		}
+		r.check(n, check(*target))
 	}
 }
 

@@ -1,4 +1,4 @@
-package config
+package config_test
 
 import (
 	"bytes"
@@ -13,6 +13,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
 
+	"github.com/evcatalog/evcatalog/internal/config"
+	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/rules/convention"
 )
@@ -45,14 +47,14 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		"management-url: ftp://example.com", "management-url: https://me:secret@example.com", "docs: {a: b}", "services: {a: {owners: {b: c}}}",
 	}
 	for _, text := range slices.Concat(valid, invalid) {
-		path := filepath.Join(t.TempDir(), FileName)
+		path := filepath.Join(t.TempDir(), config.FileName)
 		var document any
 		if err := cmp.Or(os.WriteFile(path, []byte(text), 0o666), yaml.Unmarshal([]byte(text), &document)); err != nil {
 			t.Fatal(err)
 		}
 		asJSON, _ := json.Marshal(document)
 		document, _ = jsonschema.UnmarshalJSON(bytes.NewReader(asJSON))
-		_, readErr := Read(path)
+		_, readErr := pipeline.ReadConfig(path)
 		if want, schemaErr := slices.Contains(valid, text), schema.Validate(document); (readErr == nil) != want || (schemaErr == nil) != want {
 			t.Errorf("%s\nshould be valid: %v\nreader: %v\nschema: %v", text, want, readErr, schemaErr)
 		}

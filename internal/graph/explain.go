@@ -140,7 +140,8 @@ func (g *Graph) explainArrival(a *routing.Arrival, variants [][]facts.Carried) c
 	return explained
 }
 
-func (g *Graph) onRejection(r catalog.Receipt) []catalog.DeadLettering {
+// OnRejection follows a delivery that its consumer rejects. Only a site shows that, so it is worked out on demand.
+func (g *Graph) OnRejection(r catalog.Receipt) []catalog.DeadLettering {
 	m := routing.Message{Key: r.Event.Name(), AnyKey: r.Event.AnyKey, PartialHeaders: true}
 	return g.followRejection(&routing.Arrival{Queue: g.network.Queue(topology.Ref(r.QueueRef())), Message: m})
 }

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
@@ -20,11 +21,8 @@ type Options struct {
 	// Exchange is that of the contracts' events that nothing publishes or binds.
 	Exchange string
 	// Retired holds the events that should be gone.
-	Retired []Retirement
+	Retired []config.Retirement
 }
-
-// Retirement names events by a key or a topic pattern.
-type Retirement struct{ Key, Reason string }
 
 // Graph is a catalogue, with what is needed to route further messages through it.
 type Graph struct {
@@ -80,7 +78,6 @@ func Build(found facts.Facts, loaded topology.Topology, opts Options) *Graph {
 	g.findEvents()
 	g.describeTopology()
 	g.describeCode(loaded.Unseen)
-	g.Catalog.OnRejection = g.onRejection
 	return g
 }
 

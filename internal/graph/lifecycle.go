@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/routing"
@@ -20,10 +21,10 @@ func (e *event) markEndOfLife(retired retirements) {
 // retirements keeps plain keys apart from patterns, so that a long list costs little.
 type retirements struct {
 	byKey    map[string]string
-	patterns []Retirement
+	patterns []config.Retirement
 }
 
-func indexRetirements(all []Retirement) retirements {
+func indexRetirements(all []config.Retirement) retirements {
 	x := retirements{byKey: map[string]string{}}
 	for _, r := range all {
 		if x.byKey[r.Key] = r.Reason; facts.Literal(r.Key).IsPattern() {

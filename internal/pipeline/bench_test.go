@@ -15,7 +15,7 @@ import (
 func BenchmarkRules(b *testing.B) {
 	for _, events := range []int{200, 2000} {
 		b.Run(fmt.Sprint(events, "events"), func(b *testing.B) {
-			in := Input{Dirs: []string{b.TempDir()}, Config: config.Config{Conventions: convention.Preset("single-exchange")}, Progress: func(string) {}}
+			in := Input{Dirs: []string{b.TempDir()}, Config: config.Config{Conventions: config.Conventions{Preset: "single-exchange"}}, Progress: func(string) {}}
 			if err := synthetic.Write(in.Dirs[0], events); err != nil {
 				b.Fatal(err)
 			}
@@ -27,7 +27,7 @@ func BenchmarkRules(b *testing.B) {
 					b.Fatalf("%v, %+v", err, g.Catalog.Summary)
 				}
 				whole, start = whole+time.Since(start), time.Now()
-				rules.Check(g.Catalog, rules.Settings{Conventions: in.Config.Conventions})
+				rules.Check(g.Catalog, rules.Settings{Conventions: convention.Preset(in.Config.Conventions.Preset)})
 				ofRules += time.Since(start)
 			}
 			b.ReportMetric(100*ofRules.Seconds()/(whole-ofRules).Seconds(), "%added")

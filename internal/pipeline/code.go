@@ -41,8 +41,8 @@ func Snapshot(ctx context.Context, in Input) (*snapshot.Snapshot, error) {
 func scanDirs(ctx context.Context, in Input, forOthers bool) (facts.Facts, error) {
 	c := in.Config
 	return scan.Scan(ctx, in.Dirs, scan.Options{
-		Tags: c.Tags, Contracts: c.Contracts, Libraries: c.Libraries, Values: c.ValuesFor, Progress: in.Progress, ContractsMayBeElsewhere: len(c.Facts) > 0,
-		Confined: in.Confined, ForOthers: forOthers,
+		Tags: c.Tags, Contracts: c.Contracts, Libraries: clientRows(c.Libraries), Values: c.ValuesFor, Progress: in.Progress,
+		ContractsMayBeElsewhere: len(c.Facts) > 0, Confined: in.Confined, ForOthers: forOthers,
 	})
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/repo/confine"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/rules/baseline"
+	"github.com/evcatalog/evcatalog/internal/rules/convention"
 	"github.com/evcatalog/evcatalog/internal/scan"
 )
 
@@ -51,7 +52,7 @@ func (in Input) Bounds() confine.Bounds {
 func (in Input) ReadsCode() bool { return len(in.Dirs)+len(in.Config.Facts) > 0 }
 
 // Run makes the catalogue, with its findings.
-func Run(ctx context.Context, in Input) (*graph.Graph, error) {
+func Run(ctx context.Context, in Input) (*Result, error) {
 	chosen, err := settings(in)
 	if err != nil {
 		return nil, err
@@ -81,7 +82,7 @@ func Definitions(ctx context.Context, in Input) (topology.Topology, error) {
 	return loaded, rules.NotEmpty(g.Catalog)
 }
 
-func join(ctx context.Context, in Input, loaded topology.Topology) (*graph.Graph, error) {
+func join(ctx context.Context, in Input, loaded topology.Topology) (*Result, error) {
 	read, err := readCode(ctx, in)
 	if err != nil {
 		return nil, err
@@ -97,16 +98,19 @@ func join(ctx context.Context, in Input, loaded topology.Topology) (*graph.Graph
 	}
 	in.Progress("routing events")
 	g := graph.Build(found, loaded, graph.Options{Vhost: c.Vhost, Exchange: c.Exchange, Retired: c.Retired})
+	result := &Result{Graph: g, joined: read.joined}
 	if read.joined != nil {
-		g.Catalog.Replaced, g.Catalog.OnDisk = read.joined.Replaced, read.joined.OnDisk
+		g.Catalog.Replaced = read.joined.Replaced
 	}
 	if g.Catalog.Documents, err = document.Read(DocFolders(in), scan.Root(in.Dirs)); err != nil {
 		return nil, err
 	}
 	if in.WithContext {
-		about.Fill(ctx, g.Catalog, about.Input{Dirs: in.Dirs, Config: c, Services: read.Services, Joined: read.joined, Broker: in.Broker.Endpoint()})
+		result.links = about.Fill(ctx, g.Catalog, about.Input{
+			Dirs: in.Dirs, Config: c, Services: read.Services, Joined: read.joined, Broker: in.Broker.Endpoint(),
+		})
 	}
-	return g, ctx.Err()
+	return result, ctx.Err()
 }
 
 // DocFolders gives the folders of Markdown: those that are named, else the usual one in each folder that is scanned.
@@ -127,7 +131,10 @@ func DocFolders(in Input) (folders []string) {
 func settings(in Input) (s rules.Settings, err error) {
 	c, root := in.Config, scan.Root(in.Dirs)
 	show := func(path string) string { return textfile.Namer(path, root)(path) }
-	s = rules.Settings{Severities: c.Rules, Ignores: slices.Clone(c.Ignores), Conventions: c.Conventions}
+	s = rules.Settings{Severities: c.Rules, Ignores: slices.Clone(c.Ignores)}
+	if s.Conventions, err = convention.Chosen(c.Conventions); err != nil {
+		return s, err
+	}
 	for i := range s.Ignores {
 		s.Ignores[i].At.File = show(s.Ignores[i].At.File)
 	}

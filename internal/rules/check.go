@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/rules/baseline"
 	"github.com/evcatalog/evcatalog/internal/rules/convention"
@@ -15,7 +16,7 @@ import (
 type Settings struct {
 	// Severities overrides the rules' own, by ID.
 	Severities  map[string]catalog.Severity
-	Ignores     []Ignore
+	Ignores     []config.Ignore
 	Conventions convention.Conventions
 	Baseline    *baseline.Baseline
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
+	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/topic"
 )
@@ -20,24 +21,15 @@ var staleIgnore = Rule{
 	Fix: "Remove the entry, or correct its names.",
 }
 
-// Ignore lets the findings pass that fit all of its parts that are set.
-type Ignore struct {
-	Rules []string
-	// Service, Queue and Exchange may hold * and ?, and Key may be a topic pattern.
-	Service, Queue, Exchange, Key string
-	Reason                        string
-	At                            catalog.At
-}
-
-// covers judges one of a finding's keys.
-func (i Ignore) covers(f *catalog.Finding, key string) bool {
+// covers reports whether an ignore fits one of a finding's keys.
+func covers(i config.Ignore, f *catalog.Finding, key string) bool {
 	return (i.Rules == nil || slices.Contains(i.Rules, f.Rule)) &&
 		(fits(i.Service, f.Service) || f.Service == "" && slices.ContainsFunc(f.Involves, func(name string) bool { return fits(i.Service, name) })) &&
 		fits(i.Queue, f.Queue) && fits(i.Exchange, f.Exchange) && (i.Key == "" || key != "" && topic.Match(i.Key, key))
 }
 
-// anchor gives a plain name that all the findings that it covers have, or nothing.
-func (i Ignore) anchor() catalog.Subject {
+// anchorOf gives a plain name that all the findings that an ignore covers have, or nothing.
+func anchorOf(i config.Ignore) catalog.Subject {
 	plain := func(name string) bool { return name != "" && !strings.ContainsAny(name, `*#?[\`) }
 	switch {
 	case plain(i.Key):
@@ -64,7 +56,7 @@ func fits(pattern, name string) bool {
 func (s *system) applyIgnores() {
 	used, byAnchor := make([]bool, len(s.Ignores)), map[catalog.Subject][]int{}
 	for n, i := range s.Ignores {
-		byAnchor[i.anchor()] = append(byAnchor[i.anchor()], n)
+		byAnchor[anchorOf(i)] = append(byAnchor[anchorOf(i)], n)
 	}
 	s.suppress(catalog.ByIgnore, func(f *catalog.Finding) (reason string, passes bool) {
 		keys := f.Keys
@@ -76,7 +68,7 @@ func (s *system) applyIgnores() {
 			covered := false
 			for _, anchor := range []catalog.Subject{{}, {Exchange: f.Exchange}, {Queue: f.Queue}, {Key: key}} {
 				for _, n := range byAnchor[anchor] {
-					if s.Ignores[n].covers(f, key) {
+					if covers(s.Ignores[n], f, key) {
 						used[n], reason, covered = true, s.Ignores[n].Reason, true
 					}
 				}

@@ -46,8 +46,15 @@ var Groups = []Group{
 		skippedPolicy, noDeadLetter, brokenDeadLetter, deadLetterLoop, unlimitedRequeue, partialDurability, noPrefetch, noPublisherConfirms, notMandatory,
 		classicMirroring, unusedPolicy,
 	}},
-	{"Conventions", []Rule{exchangeConvention, keyConvention, queueConvention}},
+	{"Conventions", conventionRules},
 	{"Coverage", []Rule{lostVerification, unverifiedDelivery, unresolvedName, incompleteInput, topologyConflict, staleDirective, staleDocument, staleIgnore, fixedFinding}},
+}
+
+var conventionRules = []Rule{exchangeConvention, keyConvention, queueConvention}
+
+// IsConvention reports whether the rule with this ID judges by the chosen conventions.
+func IsConvention(id string) bool {
+	return slices.ContainsFunc(conventionRules, func(r Rule) bool { return r.ID == id })
 }
 
 // All lists the rules.

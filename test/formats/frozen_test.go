@@ -32,7 +32,7 @@ func frozen(t *testing.T) *catalog.Catalog {
 		t.Fatal(err)
 	}
 	t.Chdir(dir)
-	settings, err := config.Read(config.FileName)
+	settings, err := pipeline.ReadConfig(config.FileName)
 	if err != nil {
 		t.Fatal(err)
 	}

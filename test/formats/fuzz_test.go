@@ -13,6 +13,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/diff"
 	"github.com/evcatalog/evcatalog/internal/document"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 	"github.com/evcatalog/evcatalog/internal/repo/codeowners"
 	"github.com/evcatalog/evcatalog/internal/repo/forge"
@@ -38,7 +39,7 @@ func fuzzFile(f *testing.F, name string, read func(path string) error) {
 
 func FuzzConfig(f *testing.F) {
 	fuzzFile(f, config.FileName, func(path string) error {
-		c, err := config.Read(path)
+		c, err := pipeline.ReadConfig(path)
 		if err == nil {
 			_, _ = c.Apply(facts.Facts{Services: []facts.Service{{Name: "order", Dir: "tools/order"}}})
 		}

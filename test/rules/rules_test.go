@@ -42,7 +42,7 @@ func check(t *testing.T, rule string, files map[string]string) (c *catalog.Catal
 	in := pipeline.Input{Dirs: []string{dir}, Progress: func(string) {}}
 	if files[config.FileName] != "" {
 		var err error
-		if in.Config, err = config.Read(filepath.Join(dir, config.FileName)); err != nil {
+		if in.Config, err = pipeline.ReadConfig(filepath.Join(dir, config.FileName)); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -75,7 +75,7 @@ func scan(t testing.TB, dir string) *catalog.Catalog {
 	t.Helper()
 	in := pipeline.Input{Dirs: []string{dir}, Progress: func(string) {}}
 	if _, err := os.Stat(filepath.Join(dir, config.FileName)); err == nil {
-		if in.Config, err = config.Read(filepath.Join(dir, config.FileName)); err != nil {
+		if in.Config, err = pipeline.ReadConfig(filepath.Join(dir, config.FileName)); err != nil {
 			t.Fatal(err)
 		}
 	}

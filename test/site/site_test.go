@@ -13,7 +13,6 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/evcatalog/evcatalog/internal/config"
-	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/render/pages"
 	"github.com/evcatalog/evcatalog/test/synthetic"
@@ -22,7 +21,7 @@ import (
 type site struct {
 	dir   string
 	files map[string]string
-	graph *graph.Graph
+	graph *pipeline.Result
 }
 
 func must[T any](v T, err error) T {
@@ -43,10 +42,10 @@ func build(t *testing.T, source string) site {
 	t.Helper()
 	in := pipeline.Input{Dirs: []string{source}, WithContext: true, Progress: func(string) {}}
 	if _, err := os.Stat(filepath.Join(source, config.FileName)); err == nil {
-		in.Config = must(config.Read(filepath.Join(source, config.FileName)))
+		in.Config = must(pipeline.ReadConfig(filepath.Join(source, config.FileName)))
 	}
 	s := site{dir: t.TempDir(), files: map[string]string{}, graph: must(pipeline.Run(t.Context(), in))}
-	check(t, pages.Write(t.Context(), s.graph.Catalog, func(name string, content []byte) error {
+	check(t, pages.Write(t.Context(), s.graph.Catalog, s.graph, func(name string, content []byte) error {
 		s.files[name], name = string(content), filepath.Join(s.dir, name)
 		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 			return err

@@ -37,10 +37,6 @@ type Catalog struct {
 	Suppressed []Suppressed `json:"suppressed,omitempty"`
 	// Replaced says which stored facts gave way to scanned source.
 	Replaced []string `json:"-"`
-	// OnDisk is set where stored facts were read. It gives the path of a file that facts name, or "" for one of another repository.
-	OnDisk func(file string) (path string, known bool) `json:"-"`
-	// OnRejection follows a delivery that its consumer rejects. Only a site needs that, so it is worked out on demand.
-	OnRejection func(Receipt) []DeadLettering `json:"-"`
 	// Focus names the one service that the findings and the summary have been narrowed to.
 	Focus string `json:"-"`
 }

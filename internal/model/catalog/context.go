@@ -6,9 +6,8 @@ type Context struct {
 	Environment  string       `json:"environment,omitempty"`
 	Repositories []Repository `json:"repositories,omitempty"`
 	// ManagementURL is the broker's management UI. It holds no credentials.
-	ManagementURL string      `json:"managementUrl,omitempty"`
-	Documents     []Document  `json:"documents,omitempty"`
-	SourceLinks   SourceLinks `json:"-"`
+	ManagementURL string     `json:"managementUrl,omitempty"`
+	Documents     []Document `json:"documents,omitempty"`
 }
 
 // Repository is a git work tree that was scanned.
@@ -18,6 +17,3 @@ type Repository struct {
 	// URL is the commit's page, where the host is known. It holds no credentials.
 	URL string `json:"url,omitempty"`
 }
-
-// SourceLinks gives the URL of a position at the scanned commit, or "" if there is none.
-type SourceLinks func(At) string

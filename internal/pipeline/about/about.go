@@ -29,14 +29,18 @@ type Input struct {
 	Broker string
 }
 
-// Fill sets the catalogue's Context, and its services' owners and READMEs.
-func Fill(ctx context.Context, c *catalog.Catalog, in Input) {
+// SourceLinks gives the URL of a position at the scanned commit, or "" if there is none. It is safe for concurrent use.
+type SourceLinks func(catalog.At) string
+
+// Fill sets the catalogue's Context, and its services' owners and READMEs. It gives the links to its source.
+func Fill(ctx context.Context, c *catalog.Catalog, in Input) SourceLinks {
 	root := scan.Root(in.Dirs)
 	repos := findRepositories(ctx, c, root, in)
-	c.Environment, c.Repositories, c.SourceLinks = in.Config.Environment, repos.list(), repos.link
+	c.Environment, c.Repositories = in.Config.Environment, repos.list()
 	c.ManagementURL, _, _ = strings.Cut(cmp.Or(in.Config.ManagementURL, in.Broker), "#")
 	c.ManagementURL = strings.TrimRight(c.ManagementURL, "/")
 	describeServices(c.Services, in, repos.link)
+	return repos.link
 }
 
 // Programs gives the owners and the README of each scanned service, by name.
@@ -56,7 +60,7 @@ func Programs(dirs []string, services []facts.Service) map[string]snapshot.Progr
 	return programs
 }
 
-func describeServices(services []*catalog.Service, in Input, link catalog.SourceLinks) {
+func describeServices(services []*catalog.Service, in Input, link SourceLinks) {
 	var programs map[string]snapshot.Program
 	if in.Joined != nil {
 		programs = in.Joined.Programs

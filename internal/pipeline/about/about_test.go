@@ -55,7 +55,12 @@ func commit(t *testing.T, dir, remote string) string {
 }
 
 // fill takes services as name=dir.
-func fill(t *testing.T, in Input, services ...string) *catalog.Catalog {
+type filled struct {
+	*catalog.Catalog
+	SourceLinks SourceLinks `json:"-"`
+}
+
+func fill(t *testing.T, in Input, services ...string) filled {
 	t.Helper()
 	c := &catalog.Catalog{}
 	for _, s := range services {
@@ -64,8 +69,7 @@ func fill(t *testing.T, in Input, services ...string) *catalog.Catalog {
 		name, _ = in.Config.Outcome(program)
 		in.Services, c.Services = append(in.Services, program), append(c.Services, &catalog.Service{Name: name, Dir: dir})
 	}
-	Fill(t.Context(), c, in)
-	return c
+	return filled{c, Fill(t.Context(), c, in)}
 }
 
 func TestEachFileLinksToItsOwnRepository(t *testing.T) {

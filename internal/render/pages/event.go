@@ -72,10 +72,10 @@ func (s *site) failureOf(r catalog.Receipt) failure {
 			f.Requeues = c.Requeues
 		}
 	}
-	if f.Recovery, f.Kept = q.Recovery(); f.Kept || f.AutoAck || s.OnRejection == nil {
+	if f.Recovery, f.Kept = q.Recovery(); f.Kept || f.AutoAck {
 		return f
 	}
-	for i, step := range s.OnRejection(r) {
+	for i, step := range s.lookups.OnRejection(r) {
 		d := deadLettering{DeadLettering: step}
 		if limit, ok := catalog.Settings(step.Settings).Get(routing.DeliveryLimit); ok {
 			d.Limit = value(limit.Value)

@@ -94,10 +94,10 @@ func (l *linker) node(n diagram.Node) string { return l.toNode(n).URL }
 func (l *linker) toReceiver(r catalog.Receipt) link { return l.toNode(diagram.Receiver(r)) }
 
 func (s *site) toSource(at catalog.At) link {
-	if s.SourceLinks == nil || at.IsZero() {
+	if at.IsZero() {
 		return link{Text: at.FileLine()}
 	}
-	return link{at.FileLine(), s.SourceLinks(at)}
+	return link{at.FileLine(), s.lookups.SourceLink(at)}
 }
 
 // managementURL gives the page of a queue or an exchange in the broker's UI, if it can be there.

@@ -56,9 +56,17 @@ type figure struct {
 	dot  string
 }
 
+// Lookups answers what pages show and a catalogue does not hold. It is asked from several goroutines.
+type Lookups interface {
+	// OnRejection follows a delivery that its consumer rejects.
+	OnRejection(catalog.Receipt) []catalog.DeadLettering
+	// SourceLink gives the URL of a position, or "" if there is none.
+	SourceLink(catalog.At) string
+}
+
 // Write renders every file of the site, on every core. It makes one call of write at a time.
-func Write(ctx context.Context, c *catalog.Catalog, write publish.WriteFunc, progress func(string)) error {
-	s, write := newSite(c), inTurn(write)
+func Write(ctx context.Context, c *catalog.Catalog, lookups Lookups, write publish.WriteFunc, progress func(string)) error {
+	s, write := newSite(c, lookups), inTurn(write)
 	all := s.pages()
 	group, stopped := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))

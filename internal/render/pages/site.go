@@ -18,6 +18,7 @@ type site struct {
 	// Pages holds the documents that are attached to nothing.
 	Pages []*catalog.Document
 
+	lookups  Lookups
 	service  map[string]*catalog.Service
 	event    map[catalog.EventRef]*catalog.Event
 	versions map[catalog.EventRef][]*catalog.Event
@@ -33,10 +34,10 @@ type site struct {
 	linkers map[int]*linker
 }
 
-func newSite(c *catalog.Catalog) *site {
+func newSite(c *catalog.Catalog, lookups Lookups) *site {
 	x := catalog.NewIndex(c)
 	s := &site{
-		Index: x, Map: diagram.NewMap(x), linkers: map[int]*linker{},
+		Index: x, lookups: lookups, Map: diagram.NewMap(x), linkers: map[int]*linker{},
 		service: map[string]*catalog.Service{}, event: map[catalog.EventRef]*catalog.Event{}, versions: map[catalog.EventRef][]*catalog.Event{},
 	}
 	for _, service := range c.Services {

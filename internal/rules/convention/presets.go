@@ -1,8 +1,11 @@
 package convention
 
 import (
+	"errors"
 	"maps"
 	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/config"
 )
 
 // Conventions are what a system's names and topology must be like. The zero value asks nothing.
@@ -62,13 +65,34 @@ func Preset(name string) (c Conventions) {
 	return c
 }
 
-func templates(texts ...string) (parsed []Template) {
+// Chosen gives a configuration's preset, with its own templates in the place of the preset's.
+func Chosen(chosen config.Conventions) (Conventions, error) {
+	c := Preset(chosen.Preset)
+	replace := func(target *[]Template, own []string) (err error) {
+		if own != nil {
+			*target, err = parseAll(own)
+		}
+		return err
+	}
+	err := errors.Join(replace(&c.Exchanges, chosen.Exchanges), replace(&c.Keys, chosen.Keys), replace(&c.Queues, chosen.Queues))
+	return c, err
+}
+
+func parseAll(texts []string) (parsed []Template, err error) {
 	for _, text := range texts {
 		t, err := Parse(text)
 		if err != nil {
-			panic(err) // the presets are tested
+			return nil, err
 		}
 		parsed = append(parsed, t)
+	}
+	return parsed, nil
+}
+
+func templates(texts ...string) []Template {
+	parsed, err := parseAll(texts)
+	if err != nil {
+		panic(err) // the presets are tested
 	}
 	return parsed
 }

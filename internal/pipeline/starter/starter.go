@@ -1,4 +1,5 @@
-package config
+// Package starter writes a first configuration from what a scan found.
+package starter
 
 import (
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
+	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/rules/convention"
@@ -18,19 +20,18 @@ type starter struct{ strings.Builder }
 
 func (s *starter) line(format string, args ...any) { fmt.Fprintf(s, format+"\n", args...) }
 
-// Starter gives the text of a first configuration for a file in dir. It changes no
+// Text gives the text of a first configuration for a file in dir. It changes no
 // result: it holds the settings that were given, and the rest is commented out.
-func Starter(c *catalog.Catalog, given Config, dir string) string {
+func Text(c *catalog.Catalog, given config.Config, dir string) string {
 	var s starter
 	var names []string
 	for _, service := range c.Services {
 		names = append(names, service.Name)
 	}
 	s.line("# Every key is optional. The scan found %s and %s.", prose.Count(len(c.Services), "service"), prose.Count(len(c.Events), "event"))
-	s.line("version: %s", version)
+	s.line("version: %s", config.Version)
 	s.sources(c, given, dir)
-	s.values(c)
-	if len(names) > 0 && !strings.Contains(s.String(), "# services:") {
+	if hasServices := s.values(c); !hasServices && len(names) > 0 {
 		s.line("\n# To rename, merge or exclude %s:\n# services:\n#   %q: {rename: NAME}", prose.QuotedList(names), names[0])
 	}
 	s.findings(c)
@@ -47,7 +48,7 @@ func quoted(items []string) string {
 }
 
 // sources leaves out the broker: its URL may hold a password, and every job would then read it.
-func (s *starter) sources(c *catalog.Catalog, given Config, dir string) {
+func (s *starter) sources(c *catalog.Catalog, given config.Config, dir string) {
 	var files []string
 	for _, path := range given.Definitions {
 		if path != "-" {
@@ -97,7 +98,8 @@ func relativeTo(dir, path string) string {
 	return filepath.ToSlash(path)
 }
 
-func (s *starter) values(c *catalog.Catalog) {
+// values asks for the names that are known only at run time, and reports whether it wrote a services: block for them.
+func (s *starter) values(c *catalog.Catalog) bool {
 	const shown = 5
 	wanted := map[string][]string{}
 	var services []string
@@ -117,6 +119,7 @@ func (s *starter) values(c *catalog.Catalog) {
 			s.line("#       %q: VALUE", name)
 		}
 	}
+	return services != nil
 }
 
 func (s *starter) findings(c *catalog.Catalog) {
@@ -148,7 +151,7 @@ func (s *starter) conventions(c *catalog.Catalog) {
 	for _, name := range convention.Presets() {
 		trial := *c
 		rules.Check(&trial, rules.Settings{Conventions: convention.Preset(name)})
-		breaches := len(slices.DeleteFunc(trial.Findings, func(f catalog.Finding) bool { return !strings.HasSuffix(f.Rule, "-convention") }))
+		breaches := len(slices.DeleteFunc(trial.Findings, func(f catalog.Finding) bool { return !rules.IsConvention(f.Rule) }))
 		if best == "" || breaches < fewest {
 			best, fewest = name, breaches
 		}
