@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // typePairs compares each type with the one that takes its place. A pair is
@@ -35,7 +36,7 @@ func newTypePairs(before, after []catalog.Type) *typePairs {
 func (p *typePairs) match(before, after []string, event catalog.EventRef, reader string) (unpaired []Named) {
 	was, is := lookUp(before, p.before), lookUp(after, p.after)
 	// An unnamed struct's ID is its position, which says nothing once lines have moved.
-	named := func(t *wireType) (string, bool) { return t.ID, !strings.HasPrefix(t.ID, "struct at ") }
+	named := func(t *wireType) (string, bool) { return t.ID, !strings.HasPrefix(t.ID, facts.AnonymousType) }
 	shaped := func(t *wireType) (string, bool) { return t.shape, true }
 	remaining := func(*wireType) (string, bool) { return "", true }
 	for _, likeness := range []func(*wireType) (string, bool){named, shaped, remaining} {

@@ -42,7 +42,12 @@ func (g *Graph) routeNewEvents() {
 
 // worse gives the delivery with the worse verdict, and adds to it what the other shows.
 func worse(a, b *catalog.Delivery) *catalog.Delivery {
-	decodes, missed, reads := union(a.Decodes, b.Decodes), union(a.Missed, b.Missed), union(a.Reads, b.Reads)
+	decodes, missed, reads := union(a.Decodes, b.Decodes), a.Missed, union(a.Reads, b.Reads)
+	for _, miss := range b.Missed { // a baseline tells gaps apart by their reasons
+		if !slices.ContainsFunc(missed, func(known catalog.Miss) bool { return known.Reason == miss.Reason }) {
+			missed = append(missed, miss)
+		}
+	}
 	if badness[b.Verdict] > badness[a.Verdict] {
 		a = b
 	}
@@ -112,11 +117,12 @@ func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublis
 		if outcome.Verdict == facts.Unhandled && a.Conditional {
 			outcome.Verdict, outcome.Reason = facts.Unknown, "it has no handler, but whether it arrives is known only at run time"
 		}
-		outcome = g.corrected(outcome, d.Service, a.Queue.Name, m)
+		outcome.Outcome = g.corrected(outcome.Outcome, d.Service, a.Queue.Name, m)
 		d.Verdict, d.At, d.Reason = outcome.Verdict, catalog.At(outcome.At), outcome.Reason
 		if d.Verdict == facts.Unhandled && d.Reason != "" {
-			d.Missed = []string{d.Reason}
+			d.Missed = []catalog.Miss{{Reason: d.Reason, Carries: outcome.tested}}
 		}
+		d.SelectsOnUnseen = d.Verdict == facts.CatchAll && outcome.selectsOnUnseen
 		for _, c := range consumers[:n] {
 			d.Decodes, d.Reads = union(d.Decodes, c.dispatch.decodes(m)), append(d.Reads, c.dispatch.reads(m)...)
 		}
@@ -127,7 +133,7 @@ func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublis
 
 // judgeAll judges the consumers that one service has on one queue. They may be
 // alternatives of which only one runs, so a gap in just some is not proven.
-func judgeAll(consumers []consumer, m message) facts.Outcome {
+func judgeAll(consumers []consumer, m message) judgement {
 	best := consumers[0].dispatch.judge(m)
 	worst := best
 	for _, c := range consumers[1:] {

@@ -95,7 +95,7 @@ func (x *dispatchIndex) findSelector(l *links) *selector {
 }
 
 // judgeUnpublished judges a message that nothing is seen to publish by what the other events show. It reports false if they show nothing.
-func (x *dispatchIndex) judgeUnpublished(m message) (facts.Outcome, bool) {
+func (x *dispatchIndex) judgeUnpublished(m message) (judgement, bool) {
 	if !m.unpublished || !x.Strict || m.anyKey || m.key.Template {
 		return x.judgeByHint(m, false)
 	}

@@ -97,9 +97,9 @@ type ruleFault struct {
 }
 
 // spend uses an entry for each fault of a finding. It gives those that have none, or a less severe one.
-func (a allowance) spend(f catalog.Finding) (fresh []catalog.Subject, known int) {
+func (a allowance) spend(f catalog.Finding) (fresh []baseline.Fault, known int) {
 	for _, fault := range baseline.Faults(f) {
-		id := ruleFault{f.Rule, fault}
+		id := ruleFault{f.Rule, fault.Subject}
 		left := a[id]
 		if len(left) > 0 {
 			a[id] = left[:len(left)-1]
@@ -130,7 +130,7 @@ func (s *system) applyBaseline() {
 	s.suppress(catalog.ByBaseline, func(f *catalog.Finding) (_ string, passes bool) {
 		fresh, known := unspent.spend(*f)
 		if len(fresh) > 0 && known > 0 {
-			f.Related = append(f.Related, describeGrowth(*f, fresh))
+			f.Related = append(f.Related, describeGrowth(fresh))
 		}
 		return "", len(fresh) == 0
 	})
@@ -145,14 +145,10 @@ func (s *system) applyBaseline() {
 	}
 }
 
-func describeGrowth(f catalog.Finding, fresh []catalog.Subject) catalog.Note {
+func describeGrowth(fresh []baseline.Fault) catalog.Note {
 	var names []string
 	for _, fault := range fresh {
-		if f.Keys != nil {
-			names = append(names, fault.Key)
-		} else {
-			names = append(names, strings.TrimSpace(strings.TrimPrefix(fault.Detail, f.Detail)))
-		}
+		names = append(names, fault.Name)
 	}
 	return catalog.Note{Message: "new since the baseline: " + prose.QuotedList(names)}
 }

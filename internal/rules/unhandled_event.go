@@ -33,12 +33,11 @@ var unhandledEvent = Rule{
 		}
 		for _, gap := range gaps {
 			// Each type of message under the key is a gap of its own, so that a baseline hides no new one.
-			for i := range max(len(gap.Missed), 1) {
-				reason := ""
-				if len(gap.Missed) > 0 {
-					reason = gap.Missed[i]
-				}
-				findings = append(findings, g.describe(gap, reason))
+			for _, miss := range gap.Missed {
+				findings = append(findings, g.describe(gap, miss))
+			}
+			if len(gap.Missed) == 0 {
+				findings = append(findings, g.describe(gap, catalog.Miss{}))
 			}
 		}
 		return findings
@@ -64,20 +63,20 @@ type gapFinder struct {
 	search    *effort
 }
 
-func (g gapFinder) describe(gap catalog.Receipt, reason string) finding {
+func (g gapFinder) describe(gap catalog.Receipt, miss catalog.Miss) finding {
 	e, f := gap.Event, aboutDelivery(gap)
-	f.Message, f.Detail = fmt.Sprintf("%s receives %s but has no handler for it", gap.Service, e.Quoted()), reason
+	f.Message, f.Detail = fmt.Sprintf("%s receives %s but has no handler for it", gap.Service, e.Quoted()), miss.Reason
 	f.Fix = "handle it here, or stop publishing it to " + gap.Queue
 	var entrance *catalog.Binding
 	for _, hop := range gap.Via {
 		if f.note(hop.At, hop.Describe()); hop.Binding != nil && hop.To == gap.Queue {
-			entrance, f.Fix = hop.Binding, g.fix(hop.Binding, gap.Service, reason)
+			entrance, f.Fix = hop.Binding, g.fix(hop.Binding, gap.Service, len(gap.Missed) > 0)
 		}
 	}
 	if e.Constant != nil {
 		f.note(e.Constant.At, "declared as "+e.Constant.Name)
 	} else if len(e.Publishers) > 0 {
-		p := senderOf(e, reason)
+		p := senderOf(e, miss)
 		f.note(p.At, "published by "+p.Service)
 	}
 	if defaults := defaultsOf(gap); len(defaults) > 0 {
@@ -92,7 +91,7 @@ func (g gapFinder) describe(gap catalog.Receipt, reason string) finding {
 	} else if meant := g.meant[entrance]; len(meant) > 0 {
 		f.note(aboutEvent(meant[0]).At, "nothing publishes that key; the nearest event is "+meant[0].Quoted())
 	}
-	if why := cmp.Or(gap.Doubt, reason); why != "" {
+	if why := cmp.Or(gap.Doubt, miss.Reason); why != "" {
 		f.note(catalog.At{}, why)
 	}
 	if gap.Doubt != "" {
@@ -101,18 +100,22 @@ func (g gapFinder) describe(gap catalog.Receipt, reason string) finding {
 	return f
 }
 
-// senderOf gives the publisher of the type of message that a reason names, else the first.
-func senderOf(e *catalog.Event, reason string) catalog.Publisher {
-	return e.Publishers[max(0, slices.IndexFunc(e.Publishers, func(p catalog.Publisher) bool {
-		return slices.ContainsFunc(p.Carries, func(c facts.Carried) bool { return strings.Contains(reason, `"`+c.Value+`"`) })
-	}))]
+// senderOf gives the first publisher of the type of message that is missed, else the first of all.
+func senderOf(e *catalog.Event, miss catalog.Miss) catalog.Publisher {
+	for _, p := range e.Publishers {
+		if !slices.ContainsFunc(miss.Carries, func(c facts.Carried) bool { return !slices.Contains(p.Carries, c) }) {
+			return p
+		}
+	}
+	return e.Publishers[0]
 }
 
-func (g gapFinder) fix(b *catalog.Binding, service, reason string) string {
+// fix says how to close a gap. byType is set where the consumer misses a type of message, and not the key.
+func (g gapFinder) fix(b *catalog.Binding, service string, byType bool) string {
 	switch handled := g.handled[serviceBinding{b, service}]; {
 	case b.State == catalog.Stale:
 		return "the code no longer declares this binding, but the broker still has it: keep a handler until you have run " + unbindCommand(b)
-	case reason != "":
+	case byType:
 		const typed = "add a handler for it, narrow the binding, or name its key or class in //evcatalog:ignore VALUE REASON"
 		return g.adviceFor(service, advice{plain: "handle that value here, or name it in //evcatalog:ignore VALUE REASON", php: typed, java: typed})
 	case !b.Wildcard || handled == 0:

@@ -21,12 +21,12 @@ var wrongPayload = Rule{
 			// owner holds the first event whose payload is the very type that a service decodes.
 			type decoder struct{ service, id string }
 			owner := map[decoder]*catalog.Event{}
-			var suspects []catalog.Receipt
+			var unselected []catalog.Receipt
 			for _, r := range receipts {
-				if r.Verdict != facts.CatchAll || r.Conditional || r.Reason != "" || len(r.Decodes) == 0 {
+				if r.Verdict != facts.CatchAll || r.Conditional || r.SelectsOnUnseen || len(r.Decodes) == 0 {
 					continue
 				}
-				suspects = append(suspects, r)
+				unselected = append(unselected, r)
 				for _, p := range r.Event.Publishers {
 					for _, pair := range s.readings(r.Decodes, p.Payloads) {
 						if key := (decoder{r.Service, pair.decoded.ID}); likeness(pair.decoded, pair.sent) >= 1 && owner[key] == nil {
@@ -35,7 +35,7 @@ var wrongPayload = Rule{
 					}
 				}
 			}
-			for _, r := range suspects {
+			for _, r := range unselected {
 				if f, ok := s.misread(r, func(id string) *catalog.Event { return owner[decoder{r.Service, id}] }); ok {
 					findings = append(findings, f)
 				}

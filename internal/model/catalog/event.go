@@ -124,10 +124,29 @@ type Delivery struct {
 	Via   []Hop  `json:"via"`
 	// Decodes holds the IDs of the types that the handler reads the body into.
 	Decodes []string `json:"decodes,omitempty"`
-	// Missed holds the Reason for each type of message under the key that has no handler.
-	Missed []string `json:"missed,omitempty"`
+	// Missed holds each type of message under the key that has no handler.
+	Missed []Miss `json:"missed,omitempty"`
+	// SelectsOnUnseen is set for a catch-all whose consumer does select, by a value that no publish site shows.
+	// It is kept in memory only.
+	SelectsOnUnseen bool `json:"-"`
 	// Reads holds the fields that the handler uses. It is kept in memory only.
 	Reads []Read `json:"-"`
+}
+
+// Miss is one type of message that a consumer has no handler for. In JSON it is its Reason.
+type Miss struct {
+	Reason string
+	// Carries holds the message's values that the consumer tests. It is kept in memory only.
+	Carries []facts.Carried
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (m Miss) MarshalText() ([]byte, error) { return []byte(m.Reason), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (m *Miss) UnmarshalText(text []byte) error {
+	*m = Miss{Reason: string(text)}
+	return nil
 }
 
 // Read is the use of a payload type's field, by its name on the wire.

@@ -37,21 +37,28 @@ func Identity(s catalog.Subject) catalog.Subject {
 	return s
 }
 
+// Fault is one key or part of a finding, or all of a finding that has neither.
+type Fault struct {
+	catalog.Subject
+	// Name is that key or part.
+	Name string
+}
+
 // Faults gives an identity for each key or part of a finding, so that a known finding cannot grow unnoticed.
-func Faults(f catalog.Finding) (faults []catalog.Subject) {
+func Faults(f catalog.Finding) (faults []Fault) {
 	whole := Identity(f.Subject)
 	for _, key := range f.Keys {
 		fault := whole
 		fault.Key = key
-		faults = append(faults, fault)
+		faults = append(faults, Fault{fault, key})
 	}
 	for _, part := range f.Parts {
 		fault := whole
 		fault.Detail = strings.TrimSpace(whole.Detail + " " + part)
-		faults = append(faults, fault)
+		faults = append(faults, Fault{fault, part})
 	}
 	if faults == nil {
-		return []catalog.Subject{whole}
+		return []Fault{{Subject: whole}}
 	}
 	return faults
 }
@@ -66,7 +73,7 @@ func Of(c *catalog.Catalog) *Baseline {
 	b := &Baseline{Version: Version, Findings: []Entry{}, Verified: []catalog.Subject{}}
 	for _, f := range c.Findings {
 		for _, fault := range Faults(f) {
-			b.Findings = append(b.Findings, Entry{f.Rule, f.Severity, fault})
+			b.Findings = append(b.Findings, Entry{f.Rule, f.Severity, fault.Subject})
 		}
 	}
 	for _, e := range c.Events {
