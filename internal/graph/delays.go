@@ -1,23 +1,20 @@
 package graph
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
-
-// retryName matches a delay queue for second attempts, whose messages are events that are already known.
-var retryName = regexp.MustCompile(`(?i)retr(y|ie)|backoff`)
 
 // addDelayed credits a publisher with the events that its message becomes in delay queues that give it a new key.
 func (g *Graph) addDelayed(exchange topology.Ref, p publish) {
 	for _, a := range g.network.Route(routing.Message{Exchange: exchange, Key: p.Key, PartialHeaders: true}).Arrivals {
 		_, renames := a.Queue.Settings[routing.DeadLetterKey]
-		if g.failure.roles[a.Queue] != catalog.Delay || !renames || a.Conditional || retryName.MatchString(a.Queue.Name) {
+		if g.failure.roles[a.Queue] != catalog.Delay || !renames || a.Conditional || lexicon.RetryQueue.Has(a.Queue.Name) {
 			continue
 		}
 		if expired, ok := a.Queue.DeadLetter(a.Message); ok && expired.Exchange.Name != "" && len(g.network.Route(expired).Arrivals) > 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // failurePath is the part of a topology that only rejected, expired and unrouted
@@ -102,9 +103,6 @@ func (f *failureFinder) deadLetterArrivals(q *routing.Queue) (arrivals []*routin
 	return arrivals
 }
 
-// waitingName is the only hint for a queue whose messages carry their own expiry.
-var waitingName = regexp.MustCompile(`(?:(?:^|[^a-zA-Z])(?i:retry|retries|delay|delayed|wait|backoff|ttl)|Retry|Delay|Delayed|Wait)(?:[^a-z]|$)`)
-
 // findWaitingQueues finds those that nothing consumes, and that pass expired messages on to be worked on.
 func (f *failureFinder) findWaitingQueues() {
 	type edge struct{ from, to *routing.Queue }
@@ -128,16 +126,13 @@ func (f *failureFinder) findWaitingQueues() {
 			return leads[edge{a.Queue, q}] && (!alsoExpires || other > ttl)
 		})
 		feedsParking := slices.ContainsFunc(f.next[q], func(a *routing.Arrival) bool { return a.Queue != q && getsRejected[a.Queue] })
-		f.waiting[q] = expires && feedsWork || waitingName.MatchString(q.Name) && (feedsWork || !feedsParking)
+		f.waiting[q] = expires && feedsWork || lexicon.WaitingQueue.Has(q.Name) && (feedsWork || !feedsParking)
 	}
 }
 
-// deadLetterName is the only hint where a policy that was not read sends the dead letters.
-var deadLetterName = regexp.MustCompile(`(?:(?:^|[^a-zA-Z])(?i:dl[xq]|dead.?letters?|parking.?lot)|DL[XQ]|Dl[xq]|DeadLetters?)(?:[^a-z]|$)|[._-]parking$`)
-
 func (f *failureFinder) markDeadLetterExchanges() {
 	for _, e := range f.network.Exchanges {
-		if deadLetterName.MatchString(e.Name) {
+		if lexicon.NamesDeadLetters(e.Name) {
 			f.exchanges[e.Ref] = true
 		}
 	}
@@ -246,7 +241,7 @@ func (f *failureFinder) markQueues() {
 			f.roles[q] = catalog.Retry
 		case f.waiting[q]:
 			f.roles[q] = catalog.Delay
-		case ordinary || len(q.Bindings) == 0 && !f.declared[q] && !getsDeadLetters[q] && (f.consumed(q) || !deadLetterName.MatchString(q.Name)):
+		case ordinary || len(q.Bindings) == 0 && !f.declared[q] && !getsDeadLetters[q] && (f.consumed(q) || !lexicon.NamesDeadLetters(q.Name)):
 		case f.consumed(q):
 			f.roles[q] = catalog.DeadLetter
 		default:

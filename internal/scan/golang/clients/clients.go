@@ -8,6 +8,7 @@ package clients
 import (
 	"embed"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,7 +44,7 @@ var Actions = []Action{Publish, DeclareExchange, DeclareQueue, Bind, BindExchang
 // "$1.Queue.Name" a field within one, and anything else is fixed text.
 type Arg string
 
-var argSyntax = lexicon.Compile(`^\$\d{1,2}(\.\w+)*$`)
+var argSyntax = regexp.MustCompile(`^\$\d{1,2}(\.\w+)*$`)
 
 // Place gives the argument's number and the fields to follow from it.
 func (a Arg) Place() (number int, fields []string, ok bool) {
@@ -89,7 +90,7 @@ func (r Row) Split() (importPath, receiver, name string) {
 	return r.Call[:slash] + strings.Join(words, "."), receiver, name
 }
 
-var versionWord = lexicon.Compile(`^v\d+$`)
+var versionWord = regexp.MustCompile(`^v\d+$`)
 
 // Check reports what a row lacks.
 func (r Row) Check() error {
@@ -165,10 +166,8 @@ func (t *Table) IsClient(importPath string) bool {
 	return i >= 0 && !models[i].anyBroker || slices.Contains(t.paths, importPath) || LooksLikeClient(importPath)
 }
 
-var clientName = lexicon.Compile(`(?i)rabbit-?mq|rabbit(/|$)|amqp`)
-
 // LooksLikeClient goes by the path alone, for the libraries that nothing describes.
-func LooksLikeClient(importPath string) bool { return clientName.MatchString(importPath) }
+func LooksLikeClient(importPath string) bool { return lexicon.ClientPath(importPath).Found() }
 
 //go:embed models/*.go.txt
 var modelFiles embed.FS

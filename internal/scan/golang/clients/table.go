@@ -2,8 +2,7 @@ package clients
 
 import (
 	"fmt"
-
-	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
+	"regexp"
 )
 
 // AMQP is the import path under which amqp091-go and streadway/amqp are known.
@@ -48,7 +47,7 @@ func publishing(call string, others int) Row {
 }
 
 type model struct {
-	paths           *lexicon.Pattern
+	paths           *regexp.Regexp
 	canonical, file string
 	// version is appended to the file, where major versions behave differently.
 	version string
@@ -63,19 +62,19 @@ const (
 )
 
 var models = []model{
-	{paths: lexicon.Compile(`^github\.com/(rabbitmq/amqp091-go|streadway/amqp)$`), canonical: AMQP, file: "amqp091.go.txt"},
-	{paths: lexicon.Compile(`^github\.com/wagslane/go-rabbitmq$`), canonical: wagslane, file: "wagslane.go.txt"},
+	{paths: regexp.MustCompile(`^github\.com/(rabbitmq/amqp091-go|streadway/amqp)$`), canonical: AMQP, file: "amqp091.go.txt"},
+	{paths: regexp.MustCompile(`^github\.com/wagslane/go-rabbitmq$`), canonical: wagslane, file: "wagslane.go.txt"},
 	{
-		paths: lexicon.Compile(`^` + watermill + `-amqp(/v2)?/pkg/amqp$`), canonical: watermill + "-amqp/v2/pkg/amqp",
+		paths: regexp.MustCompile(`^` + watermill + `-amqp(/v2)?/pkg/amqp$`), canonical: watermill + "-amqp/v2/pkg/amqp",
 		file: "watermill_amqp.go.txt", version: "const bindsByTopic = false",
 	},
 	{
-		paths: lexicon.Compile(`^` + watermill + `-amqp/v\d+/pkg/amqp$`), canonical: watermill + "-amqp/v3/pkg/amqp",
+		paths: regexp.MustCompile(`^` + watermill + `-amqp/v\d+/pkg/amqp$`), canonical: watermill + "-amqp/v3/pkg/amqp",
 		file: "watermill_amqp.go.txt", version: "const bindsByTopic = true",
 	},
-	{paths: lexicon.Compile(`^` + watermill + `/message$`), canonical: watermill + "/message", file: "watermill_message.go.txt", anyBroker: true},
+	{paths: regexp.MustCompile(`^` + watermill + `/message$`), canonical: watermill + "/message", file: "watermill_message.go.txt", anyBroker: true},
 	{
-		paths:     lexicon.Compile(`^github\.com/rabbitmq/rabbitmq-amqp-go-client/pkg/rabbitmq_?amqp$`),
+		paths:     regexp.MustCompile(`^github\.com/rabbitmq/rabbitmq-amqp-go-client/pkg/rabbitmq_?amqp$`),
 		canonical: amqp10, file: "amqp10.go.txt",
 	},
 }

@@ -1,0 +1,12 @@
+package lexicon
+
+import "strings"
+
+// clientElement holds the elements of an import path that name a RabbitMQ client.
+// "rabbit" counts only at the end, since rabbit-hole is a client of the management API.
+var clientElement = list("names a RabbitMQ client", has("*rabbitmq* *rabbit-mq* *amqp*"), ends("*rabbit"))
+
+// ClientPath judges an import path that nothing else describes. Its letter case parts no words: AMQPlib holds amqp.
+func ClientPath(importPath string) Match {
+	return clientElement.FindIn(strings.Split(strings.ToLower(importPath), "/")...)
+}
