@@ -1,7 +1,11 @@
 // Package spelling finds what a mistyped word was meant to be.
 package spelling
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
 
 // Nearest gives the candidate with the fewest edits from word, and their number.
 // Letter case is free. With no candidates the number is -1.
@@ -15,23 +19,9 @@ func Nearest(word string, candidates []string) (nearest string, edits int) {
 	return nearest, edits
 }
 
-// Distance counts the bytes to insert, delete or replace to turn a into b.
+// Distance counts the characters to insert, delete or replace to turn a into b.
+// Its cost is the product of their lengths, so it reads no more of each than a routing key can hold.
 func Distance(a, b string) int {
-	const longest = 255 // of a routing key
-	a, b = a[:min(len(a), longest)], b[:min(len(b), longest)]
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j+1]+1, row[j]+1)
-		}
-	}
-	return row[len(b)]
+	const longest = 255
+	return levenshtein.Distance(a[:min(len(a), longest)], b[:min(len(b), longest)], nil)
 }
