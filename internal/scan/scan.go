@@ -11,9 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/scan/java"
+	"github.com/evcatalog/evcatalog/internal/scan/php"
+
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
-	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/golang"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 	"github.com/evcatalog/evcatalog/internal/scan/java/spring"
@@ -78,7 +80,7 @@ func Scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	loader := application.NewLoader(tree, opts.shared())
 	apps := slices.Concat(symfony.Find(loader), spring.Find(loader))
 	if len(apps) == 0 && opts.ForOthers {
-		apps = slices.Concat(application.OnlyContracts(ir.PHP, symfony.Packages(loader)), application.OnlyContracts(ir.Java, spring.Modules(loader)))
+		apps = slices.Concat(application.OnlyContracts(php.Language, symfony.Packages(loader)), application.OnlyContracts(java.Language, spring.Modules(loader)))
 	}
 	others, alsoMatched := application.Read(ctx, loader, apps, taken)
 	if err := ctx.Err(); err != nil {

@@ -21,7 +21,7 @@ type lowerer struct {
 func Lower(path, text string) *ir.File {
 	tree := parse(text)
 	defer tree.Release()
-	l := &lowerer{file: &ir.File{Path: path, Imports: map[string]string{}}}
+	l := &lowerer{file: &ir.File{Path: path, Language: names, Imports: map[string]string{}}}
 	l.class = &ir.Class{Kind: ir.Abstract, File: l.file}
 	for _, n := range tree.Root.All() {
 		switch n.Kind {

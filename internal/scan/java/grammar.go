@@ -28,7 +28,7 @@ var repairs = []struct {
 }
 
 func parse(text string) syntax.Tree {
-	tree := syntax.Parse(syntax.Java, text)
+	tree := syntax.Parse(grammar, text)
 	if len(tree.Rejections) == 0 {
 		return tree
 	}
@@ -41,5 +41,5 @@ func parse(text string) syntax.Tree {
 	if string(repaired) == text {
 		return tree
 	}
-	return syntax.Parse(syntax.Java, string(repaired))
+	return syntax.Parse(grammar, string(repaired))
 }

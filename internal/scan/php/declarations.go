@@ -3,6 +3,7 @@
 package php
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,15 +16,18 @@ type lowerer struct {
 	file   *ir.File
 	class  *ir.Class
 	bodies []*syntax.Node
+	// functions holds what "use function" imports, by its name here in lower case.
+	functions map[string]string
 }
 
 // Lower reads one file. Path is as it appears in results.
 func Lower(path, text string) *ir.File {
 	tree := parse(text)
 	defer tree.Release()
-	l := &lowerer{file: &ir.File{Path: path, Imports: map[string]string{}}}
-	l.class = &ir.Class{Kind: ir.Abstract, File: l.file}
-	l.file.Script = &ir.Method{Declaration: ir.Declaration{At: l.file.PlaceOf(tree.Root), Static: true}, Class: l.class, Body: l.block(tree.Root)}
+	l := &lowerer{file: &ir.File{Path: path, Language: names, Imports: map[string]string{}}, functions: map[string]string{}}
+	l.file.OpenModule(tree.Root)
+	l.class = l.file.Module
+	l.file.Script.Body = l.block(tree.Root)
 	l.file.Finish(tree, l.bodies)
 	return l.file
 }
@@ -34,15 +38,20 @@ func (l *lowerer) imports(n *syntax.Node) {
 		prefix, clauses = n.Find("namespace_name").String()+`\`, group
 	}
 	for _, clause := range clauses.All() {
-		if !clause.Is("namespace_use_clause") || clause.Get("type") != nil || n.Get("type") != nil {
+		kind := strings.ToLower(cmp.Or(clause.Get("type").String(), n.Get("type").String()))
+		if !clause.Is("namespace_use_clause") || kind == "const" {
 			continue
 		}
-		full := strings.TrimPrefix(prefix+clause.At(0).String(), `\`)
+		full := strings.TrimPrefix(prefix+cmp.Or(clause.Find("qualified_name"), clause.Find("name")).String(), `\`)
 		short := ir.ShortName(full)
 		if alias := clause.Get("alias"); alias != nil {
 			short = alias.Text
 		}
-		l.file.Imports[strings.ToLower(short)] = full
+		if kind == "function" {
+			l.functions[strings.ToLower(short)] = full
+		} else {
+			l.file.Imports[strings.ToLower(short)] = full
+		}
 	}
 }
 
@@ -138,4 +147,11 @@ func (l *lowerer) function(n *syntax.Node) *ir.Method {
 		m.Body, l.bodies = l.block(body), append(l.bodies, body)
 	}
 	return m
+}
+
+// function emit(MessageBusInterface $bus, object $event): void { … }
+func (l *lowerer) functionDefinition(n *syntax.Node) {
+	defer func(outer *ir.Class) { l.class = outer }(l.class)
+	l.class = l.file.Module
+	l.file.AddFunction(strings.TrimPrefix(l.file.Package+`\`+n.Get("name").String(), `\`), l.function(n))
 }

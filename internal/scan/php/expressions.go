@@ -139,8 +139,8 @@ func (l *lowerer) access(n *syntax.Node) *ir.Node {
 	case "scoped_call_expression":
 		return l.call(n, l.scope(n.Get("scope")), name)
 	case "function_call_expression":
-		if callee := n.Get("function"); callee.Is("name") || callee.Is("qualified_name") {
-			return ir.Make(ir.Call, n, strings.ToLower(ir.ShortName(callee.Text)), append([]*ir.Node{nil}, l.arguments(n.Get("arguments"))...)...)
+		if callee := n.Get("function"); callee.Is("name") || callee.Is("qualified_name") || callee.Is("relative_name") {
+			return l.functionCall(n, l.functionNames(callee.Text))
 		}
 		return ir.Make(ir.Invoke, n, "", append([]*ir.Node{l.expression(n.Get("function"))}, l.arguments(n.Get("arguments"))...)...)
 	case "object_creation_expression":
@@ -154,6 +154,21 @@ func (l *lowerer) access(n *syntax.Node) *ir.Node {
 		return made
 	}
 	return l.expressions(ir.Opaque, n)
+}
+
+// emit($bus, $event), or emit(...), which is fn (...$all) => emit(...$all)
+func (l *lowerer) functionCall(n *syntax.Node, names ir.Type) *ir.Node {
+	call := ir.Make(ir.Call, n, strings.ToLower(names.Members()[0].Short()), nil).Typed(names)
+	if arguments := n.Get("arguments"); arguments.Find("variadic_placeholder") == nil {
+		call.Kids = append(call.Kids, l.arguments(arguments)...)
+		return call
+	}
+	all := &ir.Field{Declaration: ir.Declaration{Name: "all"}, Variadic: true, Class: l.class}
+	call.Kids = append(call.Kids, ir.Make(ir.Spread, n, "", ir.Make(ir.Name, n, all.Name)))
+	lambda := ir.Make(ir.Lambda, n, "")
+	lambda.Method = &ir.Method{Params: []*ir.Field{all}, Body: ir.Make(ir.Return, n, "", call), Class: l.class}
+	lambda.Method.At = l.file.PlaceOf(n)
+	return lambda
 }
 
 func (l *lowerer) call(n *syntax.Node, receiver *ir.Node, name *syntax.Node) *ir.Node {

@@ -26,7 +26,7 @@ func parse(text string) syntax.Tree {
 			return first + blank(modifiers[len(first):])
 		})
 	}
-	tree := syntax.Parse(syntax.PHP, text)
+	tree := syntax.Parse(grammar, text)
 	if len(tree.Rejections) == 0 {
 		return tree
 	}
@@ -41,8 +41,8 @@ func parse(text string) syntax.Tree {
 			copy(only[span[0]:], text[span[0]:span[1]])
 		}
 	}
-	repaired := syntax.Parse(syntax.PHP, string(without))
-	constants := syntax.Parse(syntax.PHP, "<?php class C {"+string(only)+"}")
+	repaired := syntax.Parse(grammar, string(without))
+	constants := syntax.Parse(grammar, "<?php class C {"+string(only)+"}")
 	body := repaired.Root.Find("enum_declaration").Get("body")
 	if body == nil || len(repaired.Rejections)+len(constants.Rejections) > 0 || len(enumStart.FindAllStringIndex(text, 2)) > 1 || repaired.Root.Find("class_declaration") != nil {
 		return tree

@@ -26,12 +26,15 @@ func (l *lowerer) statement(n *syntax.Node) *ir.Node {
 		return l.block(n)
 	case "namespace_definition":
 		l.file.Package, l.file.Imports = n.Get("name").String(), map[string]string{}
+		clear(l.functions)
 		return l.block(n.Get("body"))
+	case "function_definition":
+		l.functionDefinition(n)
 	case "namespace_use_declaration":
 		l.imports(n)
 	case "class_declaration", "interface_declaration", "trait_declaration", "enum_declaration":
 		l.classDeclaration(n)
-	case "php_tag", "text", "declare_statement", "function_definition", "empty_statement":
+	case "php_tag", "text", "declare_statement", "empty_statement":
 	case syntax.Rejected:
 		l.block(n) // for the declarations in it
 		return ir.Make(ir.Rejected, n, "")

@@ -83,3 +83,15 @@ func (l *lowerer) documented(t ir.Type, doc, tag, variable string) ir.Type {
 	}
 	return t
 }
+
+// functionNames gives what a call may mean, in order: a name that is not qualified or imported falls back to the global function.
+func (l *lowerer) functionNames(name string) ir.Type {
+	if full := l.functions[strings.ToLower(name)]; full != "" {
+		return ir.Type{Name: full}
+	} else if strings.Contains(name, `\`) {
+		return l.named(name)
+	} else if l.file.Package == "" {
+		return ir.Type{Name: name}
+	}
+	return ir.Type{Union: []ir.Type{{Name: l.file.Package + `\` + name}, {Name: name}}}
+}

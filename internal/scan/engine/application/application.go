@@ -1,4 +1,4 @@
-// Package application reads PHP and Java applications into facts. A framework's
+// Package application reads applications into facts. A framework's
 // package finds them and says what its calls mean; this one does the rest:
 // files, names, contracts, directives and payload types.
 package application
@@ -19,10 +19,21 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
 
+// Language is all that the engine needs of a source language.
+type Language struct {
+	ir.Language
+	// Lower reads one file. Path is as it appears in results.
+	Lower func(path, text string) *ir.File
+	// Runtime gives what the language does when code runs, for one machine.
+	Runtime func(interpret.Core) interpret.Language
+	// Owner gives the start of a package's name that all of one organization's packages share, or "". It may be nil.
+	Owner func(pkg string) string
+}
+
 // Application is a deployable program that seems to use AMQP.
 type Application struct {
 	naming.Program
-	Language ir.Language
+	Language *Language
 	// Framework is its name for people, and Manifest a file that shows its use.
 	Framework, Manifest string
 	Sources             []string
@@ -46,9 +57,10 @@ type Run struct {
 	*interpret.Machine
 	Loader *Loader
 	// library holds the library of each file that is not the application's own, and paths where each file is.
-	library map[*ir.File]*Library
-	paths   map[*ir.File]string
-	standIn bool
+	library  map[*ir.File]*Library
+	paths    map[*ir.File]string
+	standIn  bool
+	language *Language
 }
 
 // Owns reports whether a class is the application's own rather than a library's.
@@ -59,7 +71,7 @@ func Read(ctx context.Context, loader *Loader, apps []*Application, taken []stri
 	if !syntax.Available {
 		for _, app := range slices.DeleteFunc(apps, func(app *Application) bool { return app.standIn }) {
 			found.Problems = append(found.Problems, facts.Problem{
-				At: loader.At(app.Manifest, 0), Message: "this " + app.Framework + " application was not read: this build of evcatalog has no PHP or Java parser", Stopped: true, NoParser: true,
+				At: loader.At(app.Manifest, 0), Message: "this " + app.Framework + " application was not read: this build of evcatalog has no parser for its language", Stopped: true, NoParser: true,
 				Fix: "install a C compiler, and build evcatalog with CGO_ENABLED=1",
 			})
 		}
@@ -101,7 +113,7 @@ func name(tree *source.Tree, apps []*Application, taken []string) {
 	naming.Assign(programs)
 	for _, app := range apps {
 		for slices.Contains(taken, app.Name) {
-			app.Name += "-" + string(app.Language)
+			app.Name += "-" + app.Language.Name
 		}
 		taken = append(taken, app.Name)
 	}
@@ -115,8 +127,8 @@ func start(ctx context.Context, loader *Loader, app *Application) *Run {
 		}
 	}
 	lowered := make([]*ir.File, len(paths))
-	parallel.Each(len(paths), func(i int) { lowered[i] = loader.Lower(paths[i]) })
-	r := &Run{Loader: loader, standIn: app.standIn, library: map[*ir.File]*Library{}, paths: map[*ir.File]string{}}
+	parallel.Each(len(paths), func(i int) { lowered[i] = loader.Lower(app.Language, paths[i]) })
+	r := &Run{Loader: loader, language: app.Language, standIn: app.standIn, library: map[*ir.File]*Library{}, paths: map[*ir.File]string{}}
 	var files []*ir.File
 	modules := map[*ir.File]string{}
 	for i, file := range lowered {
@@ -127,7 +139,7 @@ func start(ctx context.Context, loader *Loader, app *Application) *Run {
 			}
 		}
 	}
-	r.Machine = interpret.New(ctx, ir.NewProgram(app.Language, files), app.Sinks)
+	r.Machine = interpret.New(ctx, ir.NewProgram(app.Language.Language, files), app.Language.Runtime, app.Sinks)
 	r.Types, r.Modules = map[string]facts.Type{}, modules
 	if r.Values = loader.Values(app.Name, app.Dir); r.Values == nil {
 		r.Values = loader.Values("", "")
@@ -137,7 +149,7 @@ func start(ctx context.Context, loader *Loader, app *Application) *Run {
 
 func (r *Run) addTo(found *facts.Facts, app *Application) {
 	service := r.Service
-	service.Name, service.Dir, service.Language = app.Name, app.Dir, string(app.Language)
+	service.Name, service.Dir, service.Language = app.Name, app.Dir, app.Language.Name
 	service.Publishes = distinct(service.Publishes, func(p facts.Publish) string {
 		return fmt.Sprint(p.At, p.Exchange, p.Key, p.Carries, p.Payloads)
 	})
@@ -166,8 +178,15 @@ func (r *Run) addTo(found *facts.Facts, app *Application) {
 
 // obeys reports whether a directive is for this service. In a library, one in or on a method is for those that run the method.
 func (r *Run) obeys(file *ir.File, d facts.Directive) bool {
-	for _, class := range file.Classes {
+	scopes := file.Classes
+	if file.Module != nil {
+		scopes = append(slices.Clip(scopes), file.Module)
+	}
+	for _, class := range scopes {
 		for _, method := range class.Methods {
+			if method == file.Script {
+				continue
+			}
 			last := method.At.Line
 			method.Body.Walk(func(n *ir.Node) { last = max(last, int(n.Line)) })
 			if on := d.At.Line < method.At.Line && method.At.Line <= d.LastLine && class.At.Line < d.At.Line; r.library[file] != nil && (on || method.At.Line <= d.At.Line && d.At.Line <= last) {

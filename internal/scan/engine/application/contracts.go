@@ -11,6 +11,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/contracts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
@@ -87,7 +88,7 @@ func (r *Run) constant(f *ir.Field) (described *facts.Constant) {
 	r.Isolated(f.Class, func() {
 		v := r.ClassConstant(f.Class.Name, f.Name)
 		if o, isCase := v.(*interpret.Object); isCase && o.Case == f {
-			i := slices.IndexFunc(f.Class.Fields, func(field *ir.Field) bool { return !field.Static && keyField.MatchString(field.Name) })
+			i := slices.IndexFunc(f.Class.Fields, func(field *ir.Field) bool { return !field.Static && lexicon.KeyField.Has(field.Name) })
 			if v = o.Fields["value"]; i >= 0 {
 				v = o.Fields[f.Class.Fields[i].Name]
 			}
@@ -105,11 +106,7 @@ func (r *Run) constant(f *ir.Field) (described *facts.Constant) {
 	return described
 }
 
-var (
-	keyField  = regexp.MustCompile(`(?i)key|^(value|topic|type)$`)
-	namesKeys = regexp.MustCompile(`(?i)(event|message)s?(type|name)?s?$|routing|topic|keys?$|contracts$|^(rk|key|event)_`)
-	plural    = regexp.MustCompile(`s$|(Names|Constants)$`)
-)
+var plural = regexp.MustCompile(`s$|(Names|Constants)$`)
 
 func looks(f *ir.Field, value string) facts.Meaning {
 	class := ir.ShortName(f.Class.Name)
@@ -120,10 +117,16 @@ func looks(f *ir.Field, value string) facts.Meaning {
 	case contracts.NamesExchange(names):
 		return facts.MeansExchange
 	// A class's constants also list the states and kinds of a payload, so one word is a key only if its name says so.
-	case interpret.IsOwnKey(f), strings.Contains(value, "."), namesKeys.MatchString(f.Name), namesKeys.MatchString(class) && !hasState(f.Class):
+	case interpret.IsOwnKey(f), strings.Contains(value, "."), lexicon.KeyHolder.Has(f.Name), prefixedAsKey(f.Name), lexicon.KeyHolder.Has(class) && !hasState(f.Class):
 		return facts.MeansKey
 	}
 	return facts.MeansOther
+}
+
+// prefixedAsKey holds for EVENT_PAID, and not for eventCount.
+func prefixedAsKey(name string) bool {
+	prefix, _, found := strings.Cut(name, "_")
+	return found && lexicon.KeyPrefix.Has(prefix)
 }
 
 func hasState(c *ir.Class) bool {

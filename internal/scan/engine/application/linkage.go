@@ -47,13 +47,19 @@ func (r *Run) unread() (all []facts.Unread) {
 			if seen[name] || !contracts.Match(r.Loader.Contracts, "", name, asPath.Replace(name)) || r.hasSourceFor(name) {
 				continue
 			}
-			// A Java package starts with its owner's domain.
-			words := strings.SplitAfter(file.Package, ".")
-			own := r.Language == ir.Java && strings.HasPrefix(name, strings.Join(words[:min(2, len(words)-1)], "")) && len(words) > 1
+			own := r.sameOwner(file, name)
 			seen[name], all = true, append(all, facts.Unread{Package: name, At: facts.Position{File: file.Path}, Needed: true, Contracts: own})
 		}
 	}
 	return all
+}
+
+func (r *Run) sameOwner(file *ir.File, imported string) bool {
+	if r.language.Owner == nil {
+		return false
+	}
+	owner := r.language.Owner(file.Package)
+	return owner != "" && strings.HasPrefix(imported, owner)
 }
 
 // hasSourceFor takes a class, a member of one, or a package. Generated code may be missing from a package that is there.
@@ -66,7 +72,7 @@ func (r *Run) hasSourceFor(name string) bool {
 var asPath = strings.NewReplacer(`\`, "/", ".", "/")
 
 // OnlyContracts gives a stand-in for an application that includes the libraries, as in a repository that holds nothing else.
-func OnlyContracts(language ir.Language, libraries []Library) []*Application {
+func OnlyContracts(language *Language, libraries []Library) []*Application {
 	if len(libraries) == 0 {
 		return nil
 	}

@@ -13,8 +13,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/repo/confine"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
-	"github.com/evcatalog/evcatalog/internal/scan/java"
-	"github.com/evcatalog/evcatalog/internal/scan/php"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
 
@@ -125,18 +123,14 @@ func (l *Loader) read(path string) (string, *facts.Problem) {
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Lower gives a PHP or Java file in the object language. One that cannot be read is empty, and damaged.
-func (l *Loader) Lower(path string) *ir.File {
+// Lower gives a file in the object language. One that cannot be read is empty, and damaged.
+func (l *Loader) Lower(language *Language, path string) *ir.File {
 	l.mu.Lock()
 	lower := l.lowered[path]
 	if lower == nil {
 		lower = sync.OnceValue(func() *ir.File {
 			text, ok := l.Text(path)
-			language := php.Lower
-			if filepath.Ext(path) == ".java" {
-				language = java.Lower
-			}
-			file := language(l.Relative(path), text)
+			file := language.Lower(l.Relative(path), text)
 			file.Damaged = file.Damaged || !ok
 			return file
 		})

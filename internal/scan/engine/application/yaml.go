@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	// Maven and Gradle put values in place of @name@ before the file is read, so it need not be valid YAML.
+	// Build tools put values in place of @name@ before the file is read, so it need not be valid YAML.
 	buildToken = regexp.MustCompile(`(?m)(:[ \t]+)(@[\w.-]+@)[ \t]*$`)
 	errorLine  = regexp.MustCompile(`^:(\d+): (not valid YAML: [^.'"]*)`)
 )

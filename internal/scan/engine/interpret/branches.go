@@ -103,22 +103,10 @@ func (m *Machine) namesClass(c *ir.Node) (names bool) {
 
 // matches gives the condition under which a case's label takes the subject.
 func (m *Machine) matches(subject Value, label *ir.Node) *logic.Cond {
-	switch {
-	case label.Op == ir.InstanceOf && label.Kids[0] == nil:
+	if label.Op == ir.InstanceOf && label.Kids[0] == nil {
 		return m.instanceTest(subject, label)
-	case label.Op == ir.Binary && label.Text == "&&" && m.Language == ir.Java:
-		return m.space.And(m.matches(subject, label.Kids[0]), m.Truth(m.eval(label.Kids[1])))
-	case label.Op == ir.Name && m.Language == ir.Java:
-		// Java names an enum's case without its class.
-		return m.condition(subject, func(v Value) *logic.Cond {
-			t := TypeOf(v)
-			if class := m.ClassOf(t); class != nil && m.Field(class, label.Text) != nil {
-				return m.equal(v, m.staticField(class, label.Text))
-			} else if t.Name != "" && t.Name != "String" && class == nil {
-				return m.equal(v, Literal(label.Text))
-			}
-			return m.equal(v, m.eval(label))
-		})
+	} else if own := m.language.Label(subject, label); own != nil {
+		return own
 	}
 	return m.equal(subject, m.eval(label))
 }

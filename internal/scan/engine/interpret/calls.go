@@ -14,7 +14,7 @@ type Call struct {
 	// Name is ir.Constructor for a construction.
 	Name string
 	Args []Value
-	// Named holds PHP's named arguments.
+	// Named holds the arguments that are passed by name.
 	Named map[string]Value
 }
 
@@ -28,8 +28,8 @@ func (c *Call) Arg(place int, name string) Value {
 	return nil
 }
 
-// arg gives an argument, or null.
-func (c *Call) arg(place int) Value {
+// At gives an argument, or null.
+func (c *Call) At(place int) Value {
 	if place < len(c.Args) {
 		return c.Args[place]
 	}
@@ -39,7 +39,8 @@ func (c *Call) arg(place int) Value {
 // Class gives the short name of the receiver's type.
 func (c *Call) Class() string { return TypeOf(c.Receiver).Short() }
 
-func (c Call) on(receiver Value) *Call {
+// On gives the same call on another receiver.
+func (c Call) On(receiver Value) *Call {
 	c.Receiver = receiver
 	return &c
 }
@@ -80,19 +81,43 @@ func (m *Machine) call(n *ir.Node) Value {
 	case n.Op == ir.New:
 		return m.Each(receiver, func(name Value) Value { return m.constructNamed(name, c) })
 	case target == nil:
-		if receiver = m.enclosing(n.Text, func(around *ir.Class) bool { return m.Method(around, n.Text) != nil }); receiver == nil && m.Language == ir.Java {
-			receiver = m.this()
+		if function := m.function(n); function != nil {
+			return m.callFunction(function, c)
 		}
+		receiver = m.language.Callee(n.Text)
 	case target.Op == ir.Super:
-		return m.sendAs(class.Parent, c.on(receiver))
+		return m.sendAs(class.Parent, c.On(receiver))
 	case target.Op == ir.This && n.Text == ir.Constructor:
-		return m.sendAs(ir.Type{Name: class.Name}, c.on(receiver))
+		return m.sendAs(ir.Type{Name: class.Name}, c.On(receiver))
 	case target.Op == ir.TypeName && m.frame.this != nil && slices.Contains(m.Lineage(m.frame.static), m.ClassOf(TypeOf(receiver))): // self::helper()
-		return m.sendAs(TypeOf(receiver), c.on(m.frame.this))
+		return m.sendAs(TypeOf(receiver), c.On(m.frame.this))
 	case target.Op == ir.TypeName && target.Type.Name == class.Name: // self:: keeps the class of the call
-		return m.sendAs(*target.Type, c.on(m.this()))
+		return m.sendAs(*target.Type, c.On(m.this()))
 	}
-	return m.Each(m.oneOptional(receiver, c.Name), func(one Value) Value { return m.send(c.on(one)) })
+	return m.Each(m.language.Receiver(receiver, c.Name), func(one Value) Value { return m.send(c.On(one)) })
+}
+
+// function gives the function with source that a call without a receiver means, or nil.
+func (m *Machine) function(call *ir.Node) *ir.Method {
+	if call.Type == nil {
+		return nil
+	}
+	for _, name := range call.Type.Members() {
+		if function := m.Function(name.Name); function != nil {
+			return function
+		}
+	}
+	return nil
+}
+
+// callFunction runs a function. A global one that the standard library or the framework has too is taken for a polyfill.
+func (m *Machine) callFunction(function *ir.Method, c *Call) Value {
+	if m.Function(function.Name) == function {
+		if v := m.modelled(c); v != nil {
+			return v
+		}
+	}
+	return m.Run(function, c)
 }
 
 // sendAs calls the method that one class has, whatever overrides it.
@@ -101,17 +126,17 @@ func (m *Machine) sendAs(t ir.Type, c *Call) Value {
 	if method := m.overload(class, c); method != nil && method.Body != nil {
 		return m.Run(method, c)
 	} else if class != nil && c.Name != ir.Constructor {
-		return m.generated(class, nil, c)
+		return m.implicit(class, nil, c)
 	} else if c.Name == ir.Constructor {
 		return Null{}
 	}
-	return m.library(c.on(&Unknown{Name: "parent", Type: t}), nil)
+	return m.library(c.On(&Unknown{Name: "parent", Type: t}), nil)
 }
 
 // sendNamed calls a method whose name is computed.
 func (m *Machine) sendNamed(receiver, name Value, c *Call) Value {
 	return m.Every([]Value{receiver, name}, func(v []Value) Value {
-		call := c.on(v[0])
+		call := c.On(v[0])
 		if text, ok := Fixed(v[1]); ok {
 			call.Name = text
 			return m.send(call)
@@ -135,7 +160,7 @@ func (m *Machine) send(c *Call) Value {
 	case *Closure:
 		return m.Apply(r, c.Args...)
 	case *Text:
-		if class := m.ClassOf(m.namedType(r)); class != nil && m.Language == ir.PHP { // $class::create()
+		if class := m.ClassOf(m.namedType(r)); class != nil && m.traits.TextNamesClass { // $class::create()
 			expanded = &Static{ir.Type{Name: class.Name}}
 		}
 	case *Unknown:
@@ -144,7 +169,7 @@ func (m *Machine) send(c *Call) Value {
 		expanded = m.expandReceived(r, c.Name)
 	}
 	if expanded != nil && expanded != c.Receiver {
-		return m.Each(expanded, func(one Value) Value { return m.send(c.on(one)) })
+		return m.Each(expanded, func(one Value) Value { return m.send(c.On(one)) })
 	}
 	class := m.ClassOf(TypeOf(c.Receiver))
 	if class == nil {
@@ -152,7 +177,7 @@ func (m *Machine) send(c *Call) Value {
 	}
 	method := m.overload(class, c)
 	if _, unknown := c.Receiver.(*Unknown); method == nil || method.Body == nil || unknown && class.Kind == ir.Enum {
-		return m.generated(class, method, c)
+		return m.implicit(class, method, c)
 	}
 	return m.Run(method, c)
 }
@@ -160,16 +185,20 @@ func (m *Machine) send(c *Call) Value {
 // Apply calls a closure, or anything else that can be called.
 func (m *Machine) Apply(callee Value, args ...Value) Value {
 	return m.Each(callee, func(callee Value) Value {
-		c := &Call{Receiver: callee, Name: "__invoke", Args: args}
+		c := &Call{Receiver: callee, Name: ir.CallOperator, Args: args}
 		switch f := callee.(type) {
 		case *Closure:
 			return m.applyClosure(f, c)
+		case *Text: // 'App\emit'
+			if function := m.Function(m.namedType(f).Name); function != nil {
+				return m.callFunction(function, &Call{Name: function.Name, Args: args})
+			}
 		case *List: // [$this, 'method']
 			if len(f.Entries) == 2 {
 				return m.sendNamed(f.Entries[0].Value, f.Entries[1].Value, c)
 			}
 		case *Object:
-			if m.Language == ir.Java && f.Class != nil && len(f.Class.Methods) > 0 {
+			if m.traits.ObjectsAreFunctions && f.Class != nil && len(f.Class.Methods) > 0 {
 				c.Name = f.Class.Methods[0].Name
 			}
 		}
@@ -185,11 +214,8 @@ func (m *Machine) applyClosure(f *Closure, c *Call) Value {
 	if isStatic && f.name == ir.Constructor {
 		return m.construct(static.Type, c)
 	}
-	if isStatic && len(c.Args) > 0 { // Handler::type takes its receiver first
-		class := m.ClassOf(static.Type)
-		if method := m.Method(class, f.name); method != nil && !method.Static || method == nil && (class != nil || f.name != "valueOf") {
-			return m.Send(m.refine(c.Args[0], static.Type), f.name, c.Args[1:]...)
-		}
+	if isStatic && len(c.Args) > 0 && m.language.TakesReceiver(static.Type, f.name) {
+		return m.Send(m.refine(c.Args[0], static.Type), f.name, c.Args[1:]...)
 	}
 	return m.Send(f.receiver, f.name, c.Args...)
 }

@@ -14,15 +14,16 @@ import (
 func (m *Machine) addElement(l *List, n *ir.Node, when *logic.Cond) {
 	switch n.Op {
 	case ir.Pair:
-		l.add(Entry{Key: m.eval(n.Kids[0]), Value: m.eval(n.Kids[1]), When: when, At: m.position(n)})
+		l.Add(Entry{Key: m.eval(n.Kids[0]), Value: m.eval(n.Kids[1]), When: when, At: m.position(n)})
 	case ir.Spread:
 		m.addAll(l, m.eval(n.Kids[0]), when)
 	default:
-		l.add(Entry{Value: m.eval(n), When: when, At: m.position(n)})
+		l.Add(Entry{Value: m.eval(n), When: when, At: m.position(n)})
 	}
 }
 
-func (l *List) add(e Entry) {
+// Add appends an entry, or opens a list that is full.
+func (l *List) Add(e Entry) {
 	if len(l.Entries) >= maxEntries {
 		l.Open = true
 	} else {
@@ -32,7 +33,7 @@ func (l *List) add(e Entry) {
 
 // Put adds an entry on the current path. Key is nil outside a map.
 func (m *Machine) Put(l *List, key, v Value) {
-	if l.add(Entry{Key: key, Value: v, When: m.guard(), At: m.frame.at}); l.shared {
+	if l.Add(Entry{Key: key, Value: v, When: m.guard(), At: m.frame.at}); l.shared {
 		m.Do(dispatch.Work)
 	}
 }
@@ -50,10 +51,10 @@ func (m *Machine) addAll(l *List, from Value, when *logic.Cond) {
 		if source == nil && TypeOf(a.Value).Element().Name != "" {
 			source = ListOf(m.element(a.Value))
 		}
-		if r, received := a.Value.(*Received); received && m.Language == ir.PHP {
-			l.rest = r
+		if r, received := a.Value.(*Received); received && m.traits.DataIsLists {
+			l.Rest = r
 		} else if source != nil {
-			l.rest = cmp.Or(source.rest, l.rest)
+			l.Rest = cmp.Or(source.Rest, l.Rest)
 		}
 		l.Open = l.Open || !Absent(a.Value) && (AsList(a.Value) == nil || source.Open)
 		for _, e := range source.All() {
@@ -61,7 +62,7 @@ func (m *Machine) addAll(l *List, from Value, when *logic.Cond) {
 			if e.When = m.space.And(m.space.And(a.When, cmp.Or(when, logic.True)), cmp.Or(e.When, logic.True)); e.When == logic.True {
 				e.When = nil
 			}
-			l.add(e)
+			l.Add(e)
 		}
 	}
 }
@@ -119,8 +120,8 @@ func (m *Machine) lookup(l *List, key Value, form dispatch.Form) Value {
 		}
 	}
 	var missing Value = Null{}
-	if r, received := key.(*Received); l.rest != nil {
-		missing = m.Index(l.rest, key)
+	if r, received := key.(*Received); l.Rest != nil {
+		missing = m.Index(l.Rest, key)
 	} else if l.Open {
 		missing = m.derived("element", "it comes from a collection that is filled at run time", key)
 	} else if received && r.selects() && len(l.Entries) == 0 {
@@ -171,7 +172,7 @@ func (m *Machine) transform(from Value, each func(key, element Value) Entry) *Li
 			e.When = nil
 		}
 		if e.Value != nil && e.When != logic.False {
-			l.add(e)
+			l.Add(e)
 		}
 	})
 	return l
@@ -189,11 +190,6 @@ func (m *Machine) first(l *List) Value {
 		return m.choose(append(found, Alternative{rest, m.element(l)}))
 	}
 	return m.choose(append(found, Alternative{rest, Null{}}))
-}
-
-// optional is an Optional of a value that may be null.
-func (m *Machine) optional(v Value) *List {
-	return &List{Entries: []Entry{{Value: v, When: m.space.Not(m.isNull(v))}}}
 }
 
 // selecting records that a condition, which no "if" tests, chooses among messages.

@@ -13,7 +13,7 @@ func (m *Machine) equal(a, b Value) *logic.Cond {
 	return m.condition(a, func(a Value) *logic.Cond {
 		return m.condition(b, func(b Value) *logic.Cond {
 			_, swap := b.(*Received)
-			if _, unknown := b.(*Unknown); swap || Absent(a) || unknown && !isReceived(a) {
+			if _, unknown := b.(*Unknown); swap || Absent(a) || unknown && !IsReceived(a) {
 				return m.same(b, a)
 			}
 			return m.same(a, b)
@@ -21,7 +21,8 @@ func (m *Machine) equal(a, b Value) *logic.Cond {
 	})
 }
 
-func isReceived(v Value) bool {
+// IsReceived reports whether a value is a part of the message being consumed.
+func IsReceived(v Value) bool {
 	_, ok := v.(*Received)
 	return ok
 }
@@ -50,11 +51,9 @@ func (m *Machine) wire(v Value) Value {
 	switch {
 	case !ok || o.Case == nil:
 		return v
-	case m.Language == ir.PHP && o.Fields["value"] != nil:
-		return o.Fields["value"]
-	case o.Case.Annotation("JsonProperty", "SerializedName") != nil,
-		slices.ContainsFunc(o.Case.Class.Methods, func(method *ir.Method) bool { return method.Annotation("JsonValue", "JsonCreator") != nil }),
-		slices.ContainsFunc(o.Case.Class.Fields, func(f *ir.Field) bool { return f.Annotation("JsonValue") != nil }):
+	case m.traits.CaseValue != "" && o.Fields[m.traits.CaseValue] != nil:
+		return o.Fields[m.traits.CaseValue]
+	case m.language.RespellsCase(o.Case):
 		return m.Unknown(o.Case.Name, "the enum chooses its own spelling")
 	}
 	return Literal(o.Case.Name)
@@ -115,7 +114,7 @@ func (m *Machine) instanceTest(v Value, n *ir.Node) *logic.Cond {
 	}
 	if n.Text != "" {
 		m.declare(n.Text, m.refine(v, *n.Type))
-	} else if tested := n.Kids[0]; m.Language == ir.PHP && tested.Op == ir.Name && m.ClassOf(TypeOf(wanted)) != nil {
+	} else if tested := n.Kids[0]; m.traits.TestsNarrow && tested.Op == ir.Name && m.ClassOf(TypeOf(wanted)) != nil {
 		if slot := m.frame.lookup(tested.Text); slot != nil {
 			slot.tested = append(slot.tested, Alternative{holds, m.refine(slot.value, TypeOf(wanted))})
 		}
@@ -195,7 +194,7 @@ func (m *Machine) Family(name string) []string {
 
 // refine gives a value the type that the code declares for it, where that says more.
 func (m *Machine) refine(v Value, t ir.Type) Value {
-	if t.Name == "" && t.Union == nil || t.Name == "Object" || t.Name == "object" || t.Name == "mixed" {
+	if t.Name == "" && t.Union == nil || m.traits.holdsAnything(t) {
 		return v
 	}
 	saysMore := func(old ir.Type) bool {
@@ -213,7 +212,7 @@ func (m *Machine) refine(v Value, t ir.Type) Value {
 			return &refined
 		}
 	case *Received:
-		if saysMore(v.Type) && (v.Type.Name == "" || v.ClassIn != nil || v.Subject.Path != "" || v.Type.Name == "Object") {
+		if saysMore(v.Type) && (v.Type.Name == "" || v.ClassIn != nil || v.Subject.Path != "" || m.traits.holdsAnything(v.Type)) {
 			refined := *v
 			refined.Type = t
 			return &refined

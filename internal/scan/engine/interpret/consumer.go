@@ -4,6 +4,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -32,7 +33,10 @@ func (m *Machine) Catching() bool { return m.catching > 0 }
 func (m *Machine) recording() bool { return m.recorder != nil && m.catching == 0 && !m.halted() }
 
 // Do records an act of the consumer, if one is being followed.
-func (m *Machine) Do(act dispatch.Act) {
+func (m *Machine) Do(act dispatch.Act) { m.doFor(act, lexicon.Match{}) }
+
+// doFor is Do for an act that a word in a name has decided.
+func (m *Machine) doFor(act dispatch.Act, word lexicon.Match) {
 	if m.preparing && act != dispatch.Observe {
 		act = dispatch.Classify
 	}

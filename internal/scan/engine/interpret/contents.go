@@ -1,14 +1,12 @@
 package interpret
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
-
-var secretName = regexp.MustCompile(`(?i)pass|secret|token|auth|credential|api.?key|signature`)
 
 // carried is a header or a field of the body, before its value is known to be fixed.
 type carried struct {
@@ -21,8 +19,8 @@ func (m *Machine) withContents(message Message, key *Text, f func([]facts.Carrie
 	m.unwrap(message.Body, 0, func(body Value) {
 		var candidates []carried
 		for _, e := range AsList(m.Narrow(message.Headers)).All() {
-			if name, ok := Fixed(e.Key); ok && !secretName.MatchString(name) && (e.When == nil || m.space.Overlap(m.path, e.When)) {
-				field := Header(name).Subject
+			if name, ok := Fixed(e.Key); ok && !lexicon.Secret.Has(name) && (e.When == nil || m.space.Overlap(m.path, e.When)) {
+				field := m.framework.Header(name).Subject
 				candidates = slices.DeleteFunc(candidates, func(c carried) bool { return c.Field == field.Field && c.Path == field.Path })
 				candidates = append(candidates, carried{facts.Carried{Field: field.Field, Path: field.Path}, m.Index(message.Headers, e.Key)})
 			}
@@ -30,7 +28,7 @@ func (m *Machine) withContents(message Message, key *Text, f func([]facts.Carrie
 		candidates = append(candidates, m.discriminators(body, key, "")...)
 		values := make([]Value, len(candidates))
 		for i, c := range candidates {
-			if _, several := c.value.(*Choice); !several || discriminator.MatchString(ir.ShortName(c.Path)) {
+			if _, several := c.value.(*Choice); !several || lexicon.Discriminator.Has(ir.ShortName(c.Path)) {
 				values[i] = c.value
 			}
 		}
@@ -74,15 +72,15 @@ func (m *Machine) unwrap(v Value, depth int, f func(Value)) {
 func (m *Machine) discriminators(body Value, key *Text, prefix string) (found []carried) {
 	sentWith, _ := Fixed(key)
 	add := func(name string, v Value) {
-		if text, _ := Fixed(v); v != nil && (discriminator.MatchString(name) || text != "" && text == sentWith) {
+		if text, _ := Fixed(v); v != nil && (lexicon.Discriminator.Has(name) || text != "" && text == sentWith) {
 			found = append(found, carried{facts.Carried{Field: facts.FieldBody, Path: prefix + name}, v})
 		} else if AsList(v) != nil && prefix == "" && name != "" {
 			found = append(found, m.discriminators(v, key, name+".")...)
 		}
 	}
-	if o, ok := body.(*Object); ok && !m.encodesItself(o.Class) {
+	if o, ok := body.(*Object); ok && o.Class != nil && !m.language.EncodesItself(o.Class) {
 		for _, f := range m.InstanceFields(o.Class) {
-			add(m.wireName(f), o.Fields[f.Name])
+			add(m.language.WireName(f), o.Fields[f.Name])
 		}
 	}
 	for _, e := range AsList(body).All() {

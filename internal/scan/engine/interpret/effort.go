@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -93,7 +94,7 @@ func informative(v Value) bool {
 	case *Text, *Closure:
 		return true
 	case *Object:
-		return !v.Supposed && (v.Case != nil || v.Class == nil || carrier.MatchString(v.Class.Name))
+		return !v.Supposed && (v.Case != nil || v.Class == nil || lexicon.Carrier.Has(v.Class.Name))
 	case *List:
 		return slices.ContainsFunc(v.Entries, func(e Entry) bool { return informative(e.Value) })
 	case *Choice:
@@ -172,7 +173,7 @@ func (m *Machine) anyOf(c *Choice) Value {
 		values = append(values, a.Value)
 	}
 	if !slices.ContainsFunc(values, func(v Value) bool {
-		return informative(v) || isReceived(v) || AsList(v) != nil || formOf(v) == "object"
+		return informative(v) || IsReceived(v) || AsList(v) != nil || isObject(v)
 	}) {
 		return m.blurred(c)
 	}
@@ -214,7 +215,7 @@ func (m *Machine) forget(entry *logic.Cond, result Value) Value {
 
 // idle reports whether a service's method can give no name, and is given nothing in which to put one.
 func (m *Machine) idle(method *ir.Method, c *Call) bool {
-	return slices.Contains([]string{"void", "bool", "boolean", "int", "long", "float"}, method.Returns.Name) && method.Class != m.frame.method.Class &&
+	return slices.Contains(m.traits.NamelessTypes, method.Returns.Name) && method.Class != m.frame.method.Class &&
 		!slices.ContainsFunc(c.Args, func(arg Value) bool {
 			_, isText := arg.(*Text)
 			return AsList(arg) != nil || !isText && informative(arg)

@@ -5,13 +5,14 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // EnterRest follows each method that can matter, that has not run yet, and that the container may call.
 // Callers go first, so that a wrapper is seen with their arguments rather than on its own.
 func (m *Machine) EnterRest(callable func(*ir.Method) bool) {
 	var waiting []*ir.Method
-	for _, class := range m.Classes {
+	for _, class := range m.Scopes {
 		for _, method := range class.Methods {
 			if m.index.relevant[method] && method.Body != nil && method.Name != ir.Constructor && callable(method) {
 				waiting = append(waiting, method)
@@ -42,7 +43,7 @@ func (m *Machine) EnterRest(callable func(*ir.Method) bool) {
 		}
 	}
 	for _, method := range waiting {
-		if len(m.index.callers[m.index.calledAs(method)]) == 0 || len(method.Annotations) > 0 && method.Annotation("Override", "Transactional", "Async") == nil {
+		if len(m.index.callers[m.index.calledAs(method)]) == 0 || len(method.Annotations) > 0 && !annotated(method, lexicon.Wrapping) {
 			follow(method)
 		}
 	}
@@ -60,9 +61,9 @@ func (m *Machine) enterAlone(method *ir.Method) {
 	for _, owner := range owners {
 		m.Enter(owner, method.At, func() {
 			c := &Call{Name: method.Name, Receiver: &Static{ir.Type{Name: owner.Name}}}
-			if !method.Static && m.Framework.Manages(owner) {
+			if !method.Static && m.container.Manages(owner) {
 				c.Receiver = m.Instance(owner)
-			} else if made := m.Framework.Made(owner); !method.Static && made != nil {
+			} else if made := m.container.Made(owner); !method.Static && made != nil {
 				c.Receiver = made
 			} else if !method.Static {
 				c.Receiver = m.suppose(owner, m.Unknown("this", "the object is made at run time"), false)
@@ -76,10 +77,12 @@ func (m *Machine) enterAlone(method *ir.Method) {
 }
 
 func (m *Machine) outsideArgument(owner *ir.Class, method *ir.Method, param *ir.Field) Value {
-	if v := m.Framework.Inject(owner, param); v != nil {
+	if v := m.container.Inject(owner, param); v != nil {
 		return v
 	}
-	calledByOthers := slices.ContainsFunc(m.index.callers[m.index.calledAs(method)], func(caller *ir.Method) bool { return caller.Class != method.Class && m.index.mayCall(caller, method) })
+	calledByOthers := slices.ContainsFunc(m.index.callers[m.index.calledAs(method)], func(caller *ir.Method) bool {
+		return (caller.Class != method.Class || method.Class.Kind == ir.Module && caller != method) && m.index.mayCall(caller, method)
+	})
 	// No caller has passed a lambda, or the method would have run.
 	declared := m.ClassOf(param.Type)
 	impossible := declared != nil && !declared.Instantiable() && m.Modules[declared.File] == m.Modules[method.Class.File] && len(m.Subtypes(declared.Name)) == 0
@@ -89,16 +92,20 @@ func (m *Machine) outsideArgument(owner *ir.Class, method *ir.Method, param *ir.
 	}
 }
 
+func annotated(method *ir.Method, with *lexicon.List) bool {
+	return slices.ContainsFunc(method.Annotations, func(a *ir.Annotation) bool { return with.Has(a.Type.Short()) })
+}
+
 func calledByFramework(method *ir.Method) bool {
-	return method.Name == "__invoke" || slices.ContainsFunc(method.Annotations, func(a *ir.Annotation) bool {
-		return !slices.Contains([]string{"Override", "Transactional", "Async", "SneakyThrows"}, a.Type.Short())
+	return method == method.Class.File.Script || method.Name == ir.CallOperator || slices.ContainsFunc(method.Annotations, func(a *ir.Annotation) bool {
+		return !lexicon.Wrapping.Has(a.Type.Short())
 	})
 }
 
 // onlyIdleCodeUses reports whether every chain of calls to a name starts in a method that nothing calls.
 func (m *Machine) onlyIdleCodeUses(name string, depth int) bool {
 	return depth < 4 && !slices.ContainsFunc(m.index.callers[name], func(caller *ir.Method) bool {
-		return calledByFramework(caller) || caller.Annotation("Override") != nil || !m.onlyIdleCodeUses(m.index.calledAs(caller), depth+1)
+		return calledByFramework(caller) || annotated(caller, lexicon.Overriding) || !m.onlyIdleCodeUses(m.index.calledAs(caller), depth+1)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -13,14 +14,6 @@ type exception struct {
 	when *logic.Cond
 	// names holds its class and those above it, without their packages.
 	names []string
-}
-
-// standardParents is as much of the libraries' hierarchy as code that chooses among messages throws.
-var standardParents = map[string]string{
-	"NumberFormatException":    "IllegalArgumentException",
-	"InvalidArgumentException": "LogicException", "DomainException": "LogicException", "OutOfRangeException": "LogicException", "BadMethodCallException": "LogicException",
-	"UnexpectedValueException": "RuntimeException", "OutOfBoundsException": "RuntimeException", "RangeException": "RuntimeException",
-	"ValueError": "Error", "TypeError": "Error", "UnhandledMatchError": "Error",
 }
 
 // Fail ends the current path.
@@ -45,10 +38,8 @@ func (m *Machine) raise(t ir.Type) {
 		if class := m.ClassOf(t); class != nil {
 			names = m.Ancestry(class)
 		}
-		for i := 0; i < len(names); i++ {
-			if names[i] = ir.ShortName(names[i]); standardParents[names[i]] != "" {
-				names = append(names, standardParents[names[i]])
-			}
+		for i, name := range names {
+			names[i] = ir.ShortName(name)
 		}
 		m.thrown = append(m.thrown, exception{m.space.Project(m.ordinary()), names})
 	}
@@ -57,14 +48,7 @@ func (m *Machine) raise(t ir.Type) {
 
 func (m *Machine) takes(catch *ir.Node, e exception) bool {
 	return slices.ContainsFunc(catch.Type.Union, func(t ir.Type) bool {
-		switch name := t.Short(); {
-		case name == "Throwable" || slices.Contains(e.names, name):
-			return true
-		case name == "RuntimeException" && m.Language == ir.Java:
-			return !slices.Contains(e.names, "Exception")
-		default:
-			return name == "Exception" && !slices.Contains(e.names, "Error")
-		}
+		return m.language.Catches(t.Short(), e.names)
 	})
 }
 
@@ -95,7 +79,7 @@ func (m *Machine) try(n *ir.Node) {
 		if r.thrown != logic.False {
 			r.thrown = m.space.And(m.space.And(start, m.space.Maybe()), r.thrown)
 		}
-		r.failure = r.failure || works && takesAny(r.catch, broadException)
+		r.failure = r.failure || works && takesAny(r.catch, lexicon.BroadException)
 		m.runCatch(r, caught)
 		after, r.aside = append(after, m.path), m.tests == tests
 	}

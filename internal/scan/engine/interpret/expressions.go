@@ -157,9 +157,9 @@ func (m *Machine) orElse(v Value, otherwise func() Value) Value {
 func (m *Machine) arithmetic(operator string, left, right Value) Value {
 	x, xIsNumber := left.(Number)
 	y, yIsNumber := right.(Number)
-	isText := func(v Value) bool { return TypeOf(v).Name == "String" || isReceived(v) && TypeOf(v).Name == "" }
+	isText := func(v Value) bool { return TypeOf(v).Name == "String" || IsReceived(v) && TypeOf(v).Name == "" }
 	switch {
-	case operator == "." || operator == "+" && m.Language == ir.Java && (isText(left) || isText(right)):
+	case operator == "." || operator == "+" && m.traits.PlusJoins && (isText(left) || isText(right)):
 		return m.Join(left, right)
 	case operator == "+" && AsList(left) != nil:
 		return m.Merged(right, left)
@@ -173,13 +173,13 @@ func (m *Machine) arithmetic(operator string, left, right Value) Value {
 }
 
 func (m *Machine) assign(target *ir.Node, v Value) {
-	v = m.byValue(v, 0)
+	v = m.language.Copy(v)
 	m.Do(dispatch.Classify)
 	switch target.Op {
 	case ir.Name:
 		if slot := m.frame.lookup(target.Text); slot != nil {
 			slot.value, slot.tested = m.overwrite(slot.value, v, slot.born), nil
-		} else if holder := m.holderOf(target.Text); holder != nil {
+		} else if holder := m.language.Holder(target.Text); holder != nil {
 			m.setMember(holder, target.Text, v)
 		} else {
 			m.declare(target.Text, v)
@@ -191,7 +191,7 @@ func (m *Machine) assign(target *ir.Node, v Value) {
 		if target.Kids[1] != nil {
 			key = m.eval(target.Kids[1])
 		}
-		m.Each(m.container(target.Kids[0]), func(list Value) Value {
+		m.Each(m.storedInto(target.Kids[0]), func(list Value) Value {
 			if l := AsList(list); l != nil {
 				m.Put(l, key, v)
 			}
@@ -208,14 +208,14 @@ func (m *Machine) assign(target *ir.Node, v Value) {
 	}
 }
 
-// container evaluates what is about to be given an element: PHP makes an array where there is none.
-func (m *Machine) container(n *ir.Node) Value {
-	if n.Op == ir.Name && m.Language == ir.PHP && m.frame.lookup(n.Text) == nil || n.Op == ir.Index && Absent(m.eval(n)) {
+// storedInto evaluates what is about to be given an element, and makes a list where the language would.
+func (m *Machine) storedInto(n *ir.Node) Value {
+	if n.Op == ir.Name && m.traits.DataIsLists && m.frame.lookup(n.Text) == nil || n.Op == ir.Index && Absent(m.eval(n)) {
 		m.assign(n, &List{})
 	}
 	v := m.eval(n)
-	if r, received := v.(*Received); received && m.Language == ir.PHP { // $encoded['headers']['type'] = $class
-		m.assign(n, &List{Open: true, rest: r})
+	if r, received := v.(*Received); received && m.traits.DataIsLists { // $encoded['headers']['type'] = $class
+		m.assign(n, &List{Open: true, Rest: r})
 		return m.eval(n)
 	}
 	return v

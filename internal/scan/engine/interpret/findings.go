@@ -9,6 +9,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // Findings is what a program was found to do.
@@ -125,7 +126,7 @@ func ConstantOf(text *Text) *facts.Constant {
 		return d.Annotation("Deprecated") != nil || strings.Contains(d.Doc, "@deprecated")
 	}
 	// The constant of a message's own class is documented by the class.
-	if class := f.Class; deprecated(&class.Declaration) && !deprecated(&f.Declaration) || doc == "" && ownKey.MatchString(f.Name) {
+	if class := f.Class; deprecated(&class.Declaration) && !deprecated(&f.Declaration) || doc == "" && namedAsKey(f) {
 		doc = strings.TrimSpace(doc + "\n\n" + class.Doc)
 	}
 	if (deprecated(&f.Declaration) || deprecated(&f.Class.Declaration)) && !strings.Contains(doc, "@deprecated") {
@@ -134,10 +135,12 @@ func ConstantOf(text *Text) *facts.Constant {
 	return &facts.Constant{Name: ConstantName(f), Value: value, Doc: doc, At: f.At}
 }
 
-var ownKey = regexp.MustCompile(`^((ROUTING|EVENT|MESSAGE)_?)?(KEY|NAME|TYPE|TOPIC)$`)
-
 // IsOwnKey reports whether a constant is named as the key of the class that has it.
-func IsOwnKey(f *ir.Field) bool { return f.Static && f.Final && ownKey.MatchString(f.Name) }
+func IsOwnKey(f *ir.Field) bool { return f.Static && f.Final && namedAsKey(f) }
+
+func namedAsKey(f *ir.Field) bool {
+	return f.Name == strings.ToUpper(f.Name) && lexicon.OwnKey.Has(f.Name)
+}
 
 // Message is what a framework sends. Headers is a map, and may be nil.
 type Message struct {
@@ -193,7 +196,7 @@ func (m *Machine) Arguments(v Value) (arguments facts.Arguments, all bool) {
 		value := m.Narrow(e.Value)
 		text, fixed := Fixed(value)
 		flag, isFlag := value.(Bool)
-		if !named || !fixed && (!isFlag || Flag(flag) == nil) || secretName.MatchString(name) || credentials.MatchString(text) {
+		if !named || !fixed && (!isFlag || Flag(flag) == nil) || lexicon.Secret.Has(name) || credentials.MatchString(text) {
 			all = false
 			continue
 		}

@@ -120,10 +120,7 @@ func methodName(method *ir.Method) string {
 
 // ConstantName gives a constant as code outside its class names it.
 func ConstantName(f *ir.Field) string {
-	if f.Class.File.Script != nil {
-		return ir.ShortName(f.Class.Name) + "::" + f.Name
-	}
-	return ir.ShortName(f.Class.Name) + "." + f.Name
+	return ir.ShortName(f.Class.Name) + f.Class.File.Language.MemberSeparator + f.Name
 }
 
 // usedHere gives a constant or a setting as though it were written at the current place.
@@ -141,6 +138,16 @@ func (m *Machine) usedHere(v Value) Value {
 		}
 	}
 	return v
+}
+
+// PlaceOf gives where a text or an object was written, or the zero position.
+func PlaceOf(v Value) facts.Position { return originOf(v).at }
+
+// WrittenLike gives a text as though it were written where another value was.
+func WrittenLike(text *Text, other Value) *Text {
+	placed := *text
+	placed.origin = originOf(other)
+	return &placed
 }
 
 // WrittenAt gives a text that an annotation holds, and so no running code.

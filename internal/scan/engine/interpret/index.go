@@ -7,6 +7,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // index is what can be told of a program without evaluating it. It goes by names alone, so it errs towards relevance.
@@ -21,24 +22,22 @@ type index struct {
 	definers map[string]int
 	// filledFromOutside holds the names of the fields that code fills through another object, a class or a getter.
 	filledFromOutside map[string]bool
-	// coded holds the classes for which the program has a serializer. It is filled on first use.
-	coded map[*ir.Class]bool
 }
 
 func newIndex(program *ir.Program, sinks Sinks) *index {
 	x := &index{program: program, callers: map[string][]*ir.Method{}, relevant: map[*ir.Method]bool{}, constructions: map[*ir.Class]facts.Position{}}
 	x.mentions, x.definers, x.filledFromOutside = map[*ir.Class]map[string]bool{}, map[string]int{}, map[string]bool{}
-	for _, class := range program.Classes {
+	for _, class := range program.Scopes {
 		for _, method := range class.Methods {
 			method.Body.Walk(func(n *ir.Node) { x.note(method, n) })
-			if method.Body != nil {
+			if method.Body != nil && class.Kind != ir.Module {
 				x.definers[x.calledAs(method)]++
 			}
 		}
 	}
-	for _, name := range sinks.Names {
+	for _, name := range slices.Concat(sinks.Names, sinks.Anywhere) {
 		for _, caller := range x.callers[program.Fold(name)] {
-			if name == "dispatchMessage" || x.imports(caller.Class, sinks.Packages) {
+			if slices.Contains(sinks.Anywhere, name) || x.imports(caller.Class, sinks.Packages) {
 				x.mark(caller)
 			}
 		}
@@ -89,7 +88,7 @@ func (x *index) mentioned(class *ir.Class) map[string]bool {
 
 // mayCall tells apart the methods that share a name, by whether the caller's class names a type that has this one.
 func (x *index) mayCall(caller, callee *ir.Method) bool {
-	if x.definers[x.calledAs(callee)] <= 1 || callee.Name == ir.Constructor {
+	if x.definers[x.calledAs(callee)] <= 1 || callee.Name == ir.Constructor || callee.Class.Kind == ir.Module {
 		return true
 	}
 	types := x.program.Ancestry(callee.Class)
@@ -117,10 +116,10 @@ func (x *index) note(method *ir.Method, n *ir.Node) {
 		if target := x.program.ClassOf(*n.Kids[0].Type); target != nil && x.program.Method(target, name) != nil && slices.Contains([]string{"static", target.Name}, x.program.Method(target, name).Returns.Name) {
 			made = target
 		}
-	case n.Op == ir.Call && name == "builder" && n.Kids[0] != nil:
+	case n.Op == ir.Call && lexicon.Building.Has(name) && n.Kids[0] != nil:
 		name, made = n.Kids[0].Text, x.program.ClassOf(ir.Type{Name: importedName(class.File, n.Kids[0].Text), Scope: class})
 	case n.Op == ir.Invoke:
-		name = "__invoke"
+		name = ir.CallOperator
 	case n.Op != ir.Call && n.Op != ir.Reference:
 		return
 	}
@@ -131,7 +130,7 @@ func (x *index) note(method *ir.Method, n *ir.Node) {
 }
 
 func fills(n *ir.Node) bool {
-	return n.Op == ir.Call && slices.Contains([]string{"put", "putAll", "putIfAbsent", "computeIfAbsent", "add", "addAll"}, n.Text)
+	return n.Op == ir.Call && lexicon.Adding.Has(n.Text)
 }
 
 func importedName(file *ir.File, name string) string {
@@ -184,12 +183,9 @@ func (m *Machine) changesElsewhere(f *ir.Field, ran map[*ir.Method]bool) (change
 		for n != nil && n.Op == ir.Index {
 			n = n.Kids[0]
 		}
-		return n != nil && n.Text == f.Name && (n.Op == ir.Member || n.Op == ir.Name && m.Language == ir.Java)
+		return n != nil && n.Text == f.Name && (n.Op == ir.Member || n.Op == ir.Name && m.traits.BareFields)
 	}
-	if m.Language == ir.Java && !f.Final && (f.Class.Annotation("Data", "Setter", "Builder", "AllArgsConstructor") != nil && !f.Static || f.Annotation("Setter") != nil) {
-		return true
-	}
-	if m.Language == ir.Java && m.index.filledFromOutside[f.Name] {
+	if m.language.ChangedFromOutside(f) {
 		return true
 	}
 	for _, method := range f.Class.Methods {

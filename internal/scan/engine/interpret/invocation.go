@@ -13,15 +13,11 @@ import (
 func (m *Machine) overload(class *ir.Class, c *Call) (best *ir.Method) {
 	bestScore := -1 << 30
 	for _, method := range m.Methods(class, c.Name) {
-		n := len(method.Params)
-		if m.Language == ir.Java && (n != len(c.Args) && (n == 0 || !method.Params[n-1].Variadic || len(c.Args) < n-1) || c.Name == ir.Constructor && method.Class != class) {
+		score, fits := m.language.Fit(class, method, c)
+		if !fits {
 			continue
 		}
-		score := 0
-		for i := 0; m.Language == ir.Java && i < min(n, len(c.Args)); i++ {
-			score += 2 * m.fit(c.Args[i], method.Params[i].Type)
-		}
-		if method.Body != nil {
+		if score *= 2; method.Body != nil { // a body only breaks a tie
 			score++
 		}
 		if score > bestScore {
@@ -29,24 +25,6 @@ func (m *Machine) overload(class *ir.Class, c *Call) (best *ir.Method) {
 		}
 	}
 	return best
-}
-
-func (m *Machine) fit(arg Value, param ir.Type) int {
-	if c, ok := arg.(*Choice); ok {
-		arg = c.Alternatives[0].Value
-	}
-	given, wanted := TypeOf(arg), m.ClassOf(param)
-	switch class := m.ClassOf(given); {
-	case given.Name == "" || param.Name == "Object":
-		return 0
-	case given.Short() == param.Short():
-		return 2
-	case m.Inherits(class, param.Short()):
-		return 1
-	case wanted != nil || param.Name == "String" || given.Name == "String":
-		return -4
-	}
-	return 0
 }
 
 // Run calls a method that has source. One that cannot lead to the framework gets a small budget.
@@ -162,7 +140,7 @@ func (m *Machine) run(method *ir.Method, this Value, static *ir.Class, c *Call, 
 func (m *Machine) parameter(param *ir.Field, place int, c *Call) Value {
 	v := c.Arg(place, param.Name)
 	switch {
-	case param.Variadic && m.Language == ir.Java && len(c.Args) == place+1 && (AsList(v) != nil || TypeOf(v).Name == "array"):
+	case param.Variadic && m.traits.ListsFillVariadics && len(c.Args) == place+1 && (AsList(v) != nil || TypeOf(v).Name == "array"):
 		return v
 	case param.Variadic:
 		rest := &List{}
@@ -175,23 +153,7 @@ func (m *Machine) parameter(param *ir.Field, place int, c *Call) Value {
 	case v == nil:
 		v = m.Unknown(param.Name, param.Name+" is a parameter that a library fills")
 	}
-	return m.refine(m.byValue(v, 0), param.Type)
-}
-
-// byValue copies a PHP array, which two variables never share.
-func (m *Machine) byValue(v Value, depth int) Value {
-	l := AsList(v)
-	if l == nil || m.Language != ir.PHP {
-		return v
-	} else if depth > 8 || m.exhausted() {
-		return &List{Open: true}
-	}
-	m.steps += len(l.Entries) / 8
-	copied := &List{Entries: slices.Clone(l.Entries), Open: l.Open, rest: l.rest}
-	for i, e := range copied.Entries {
-		copied.Entries[i].Value = m.byValue(e.Value, depth+1)
-	}
-	return copied
+	return m.refine(m.language.Copy(v), param.Type)
 }
 
 // guard gives the current path as the condition of an entry.

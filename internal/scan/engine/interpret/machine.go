@@ -1,10 +1,3 @@
-// Package interpret evaluates the object language abstractly, for PHP and Java
-// alike. It finds the values that reach a framework's calls, and the conditions
-// under which a received message reaches work.
-//
-// Calls are inlined. Both sides of a branch run on one heap, and each store is
-// guarded by the condition of its path. What a framework's calls mean is left
-// to a Framework. Every bound ends in an unknown value or a reported problem.
 package interpret
 
 import (
@@ -17,22 +10,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
-// Framework is what the evaluator asks about code that it cannot see.
-type Framework interface {
-	// Call gives the result of a call or a construction without source, or nil if it is not the framework's.
-	Call(c *Call) Value
-	// Constant gives a constant without source, or nil.
-	Constant(class, name string) Value
-	// Manages reports whether the container makes the objects of a class.
-	Manages(c *ir.Class) bool
-	// Made gives the one object of a class that the application's own code makes for the container, or nil.
-	Made(c *ir.Class) *Object
-	// Inject gives what the container puts in a field or a parameter, or nil if its type alone decides.
-	Inject(owner *ir.Class, f *ir.Field) Value
-	// Suspects gives the classes that a value of no known type may have, given that a method is called on it.
-	Suspects(method string) []*ir.Class
-}
-
 // The bounds, in evaluated nodes unless named otherwise.
 const (
 	entrySteps      = 600_000
@@ -42,16 +19,17 @@ const (
 	entryConditions = 2_000_000
 	maxCallDepth    = 40
 	maxAlternatives = 1024
-	maxIterations   = 256
-	maxEntries      = 10_000
-	maxTextLength   = 4096
+	// MaxIterations bounds the rounds of a loop, and MaxTextLength the bytes of a text.
+	MaxIterations = 256
+	maxEntries    = 10_000
+	MaxTextLength = 4096
 )
 
 // Machine evaluates one program. It is not safe for concurrent use.
 type Machine struct {
 	*ir.Program
 	Findings
-	Framework Framework
+
 	// Values holds what config gives for run-time names.
 	Values map[string][]string
 	// Thorough follows every call in full, as declarations need.
@@ -59,6 +37,10 @@ type Machine struct {
 	// Renames is set where the application's serializer may give any field another name.
 	Renames bool
 
+	language  Language
+	traits    Traits
+	framework Framework
+	container Container
 	cancelled func() error
 	space     *logic.Space
 	index     *index
@@ -95,11 +77,17 @@ type Sinks struct {
 	Names []string
 	// Packages are what a class imports, or inherits an import of, if it can make such a call.
 	Packages []string
+	// Anywhere holds names that count whatever the class imports.
+	Anywhere []string
 }
 
-// New makes a machine.
-func New(ctx context.Context, program *ir.Program, sinks Sinks) *Machine {
-	return &Machine{Program: program, cancelled: ctx.Err, space: logic.NewSpace(), index: newIndex(program, sinks), subjects: map[string]*logic.Var{}}
+// New makes a machine that knows no framework until it is told to Use one.
+func New(ctx context.Context, program *ir.Program, language func(Core) Language, sinks Sinks) *Machine {
+	m := &Machine{Program: program, cancelled: ctx.Err, space: logic.NewSpace(), index: newIndex(program, sinks), subjects: map[string]*logic.Var{}}
+	m.language = language(Core{m})
+	m.traits = m.language.Traits()
+	m.Use(noFramework{})
+	return m
 }
 
 func (m *Machine) exhausted() bool { return m.steps > m.limit || m.space.Work > m.space.Limit }

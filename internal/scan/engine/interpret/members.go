@@ -7,10 +7,11 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
-// name evaluates a variable or, in Java, anything that stands without a receiver.
+// name evaluates a variable or anything else that stands without a receiver.
 func (m *Machine) name(name string) Value {
 	if slot := m.frame.lookup(name); slot != nil {
 		for _, typed := range slices.Backward(slot.tested) {
@@ -19,49 +20,13 @@ func (m *Machine) name(name string) Value {
 			}
 		}
 		return m.Narrow(slot.value)
-	} else if holder := m.holderOf(name); holder != nil {
+	} else if holder := m.language.Holder(name); holder != nil {
 		return m.Member(holder, name)
 	}
-	class := m.frame.method.Class
-	t := ir.Type{Name: name, Scope: class}
-	if full := class.File.Imports[name]; full != "" {
-		t.Name = full
-	}
-	if m.Language == ir.Java && (m.ClassOf(t) != nil || strings.ToUpper(name) != name || name == "UUID") {
-		return &Static{t}
+	if v := m.language.Global(name); v != nil {
+		return v
 	}
 	return m.Unknown(name, name+" is declared in code that was not read")
-}
-
-// holderOf gives the object or class that has a field which Java code names on its own, or nil.
-func (m *Machine) holderOf(name string) Value {
-	return m.enclosing(name, func(c *ir.Class) bool { return m.Field(c, name) != nil })
-}
-
-// enclosing finds a member in the classes around the running code, and then in its static imports.
-func (m *Machine) enclosing(name string, has func(*ir.Class) bool) Value {
-	if m.Language != ir.Java {
-		return nil
-	}
-	scope := m.frame.method.Class
-	for c := scope; c != nil; c = c.Outer {
-		if !has(c) {
-			continue
-		}
-		for f := m.frame; f != nil; f = f.captured {
-			if f.this != nil && f.method.Class == c {
-				return f.this
-			}
-		}
-		return &Static{ir.Type{Name: c.Name}}
-	}
-	for _, imported := range scope.File.Statics {
-		class, member := imported[:max(strings.LastIndex(imported, "."), 0)], ir.ShortName(imported)
-		if member == name || member == "*" && has(m.Class(class)) {
-			return &Static{ir.Type{Name: class}}
-		}
-	}
-	return nil
 }
 
 // Member reads a field or a constant.
@@ -72,7 +37,7 @@ func (m *Machine) Member(receiver Value, name string) Value {
 			if r, received := receiver.(*Received); received {
 				return cmp.Or(m.constantByClass(r, name), m.staticField(class, name))
 			}
-			if u, unknown := receiver.(*Unknown); !unknown || m.Language == ir.Java || u.expanded != nil && class.Instantiable() {
+			if u, unknown := receiver.(*Unknown); !unknown || !m.traits.LateStatics || u.expanded != nil && class.Instantiable() {
 				return m.staticField(class, name)
 			}
 		}
@@ -117,15 +82,11 @@ func (m *Machine) partOf(u *Unknown, name string) *Unknown {
 }
 
 func (m *Machine) staticMember(t ir.Type, name string) Value {
-	if v := m.Framework.Constant(t.Short(), name); v != nil {
+	if v := m.framework.Constant(t.Short(), name); v != nil {
 		return v
 	}
-	inner := ir.Type{Name: m.NameOf(t) + "." + name}
-	isPackage := !ir.IsCapitalized(t.Short())
-	if m.Language == ir.Java && (m.ClassOf(inner) != nil || isPackage || ir.IsCapitalized(name) && strings.ToUpper(name) != name) {
-		return &Static{inner}
-	} else if t.Name == "Boolean" {
-		return BoolOf(name == "TRUE")
+	if v := m.language.Nested(t, name); v != nil {
+		return v
 	}
 	full := strings.TrimPrefix(t.Short()+"."+name, ".")
 	return m.Unknown(full, full+" is declared in code that was not read")
@@ -156,7 +117,7 @@ func (m *Machine) unsetField(o *Object, name string) (v Value) {
 		return u
 	}
 	if o.Managed || o.Supposed {
-		if v = m.Framework.Inject(o.Class, f); v != nil {
+		if v = m.container.Inject(o.Class, f); v != nil {
 			return v
 		}
 	}
@@ -169,7 +130,7 @@ func (m *Machine) unsetField(o *Object, name string) (v Value) {
 	u := m.Unknown(name, ir.ShortName(o.Class.Name)+"."+name+" is set at run time")
 	u.Type = f.Type
 	if source, ok := o.Fields[supposedFrom].(*Unknown); ok {
-		u.Selects, u.FromMessage, u.external, u.unused, u.fieldOf = source.Selects && discriminator.MatchString(name), source.FromMessage, source.external, source.unused || m.hasNoRows(o.Class), o.Class
+		u.Selects, u.FromMessage, u.external, u.unused, u.fieldOf = source.Selects && lexicon.Discriminator.Has(name), source.FromMessage, source.external, source.unused || m.hasNoRows(o.Class), o.Class
 	}
 	return u
 }

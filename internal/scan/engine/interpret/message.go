@@ -3,18 +3,14 @@ package interpret
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
-
-// discriminator matches the fields and headers that say which message this is. A test of any other is business logic.
-var discriminator = regexp.MustCompile(`(?i)^(x-)?((event|message|msg|command|routing|notification)[_-]?)?(type|kind|action|operation|topic|pattern)$` +
-	`|^(x-)?((event|message|msg|command)[_-]?(name|class)?|routing[_-]?key|__TypeId__)$`)
 
 // Part gives a part of the message being consumed.
 func Part(field facts.Field, path string) *Received {
@@ -27,7 +23,7 @@ func (r *Received) name() string {
 
 func (r *Received) selects() bool {
 	if r.Subject.Field == facts.FieldBody || r.Subject.Field == facts.FieldHeader {
-		return r.picksClass || discriminator.MatchString(r.name())
+		return r.picksClass || lexicon.Discriminator.Has(r.name())
 	}
 	return true
 }
@@ -123,7 +119,7 @@ func (m *Machine) receivedField(r *Received, name string) Value {
 	class := m.ClassOf(r.Type)
 	f := m.Field(class, name)
 	switch {
-	case class != nil && class.Kind == ir.Enum && name == "value" && m.Language == ir.PHP:
+	case class != nil && class.Kind == ir.Enum && name == m.traits.CaseValue:
 		return &Received{Subject: r.Subject}
 	case class != nil && class.Kind == ir.Enum:
 		return m.Member(m.caseOf(r, class), name)
@@ -131,10 +127,10 @@ func (m *Machine) receivedField(r *Received, name string) Value {
 		return m.derived(name, "it follows from the words of the key", r)
 	case f == nil:
 		return r.child(name)
-	case f.Value != nil && f.Final && m.Language == ir.Java:
+	case f.Value != nil && f.Final:
 		return m.Evaluate(f.Class, f.Value)
 	}
-	child := r.child(m.wireName(f))
+	child := r.child(m.language.WireName(f))
 	child.Type = f.Type
 	if field, ok := m.payloadField(r, f); ok {
 		child.ByName, child.field = true, &field
@@ -152,17 +148,9 @@ func (m *Machine) receivedIndex(r *Received, key Value) Value {
 	case !fixed || r.separator != "" || r.selects() && numbered:
 		return m.derived("value", "it is a part of the message that is chosen at run time", r, key)
 	case r.Subject.Field == facts.FieldHeader && r.Subject.Path == "":
-		return Header(name)
+		return m.framework.Header(name)
 	}
 	return r.child(name)
-}
-
-// Header gives a header of the message being consumed. Spring shows some of its properties as headers.
-func Header(name string) *Received {
-	if field, ok := map[string]facts.Field{"amqp_receivedRoutingKey": facts.FieldKey, "amqp_receivedExchange": facts.FieldExchange, "amqp_type": facts.FieldType}[name]; ok {
-		return Part(field, "")
-	}
-	return Part(facts.FieldHeader, name)
 }
 
 func (m *Machine) caseOf(r *Received, enum *ir.Class) Value {
@@ -224,7 +212,7 @@ func (m *Machine) eachClass(r *Received) Value {
 
 // constantByClass reads $message::KEY for each class that a body can have. It gives nil if the class does not decide it.
 func (m *Machine) constantByClass(r *Received, name string) Value {
-	if r.ClassIn == nil || m.Language != ir.PHP {
+	if r.ClassIn == nil || !m.traits.LateStatics {
 		return nil
 	}
 	var alternatives []Alternative

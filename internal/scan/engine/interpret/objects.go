@@ -2,7 +2,6 @@ package interpret
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
@@ -23,7 +22,7 @@ func (m *Machine) initialize(o *Object) {
 	for _, f := range m.InstanceFields(o.Class) {
 		if f.Value != nil && !f.Promoted && caller.depth <= maxCallDepth && (!o.Managed || f.Value.Op != ir.Null) {
 			m.frame = &frame{method: &ir.Method{Class: f.Class}, this: o, static: o.Class, caller: caller, captured: o.captured, depth: caller.depth + 1, at: f.At}
-			o.Fields[f.Name] = m.refine(m.byValue(m.eval(f.Value), 0), f.Type)
+			o.Fields[f.Name] = m.refine(m.language.Copy(m.eval(f.Value)), f.Type)
 		}
 	}
 	m.frame = caller
@@ -33,25 +32,9 @@ func (m *Machine) construct(t ir.Type, c *Call) Value {
 	c.Name = ir.Constructor
 	class := m.ClassOf(t)
 	if class == nil {
-		return m.library(c.on(&Static{t}), nil)
+		return m.library(c.On(&Static{t}), nil)
 	}
-	if initializer := m.Method(class, c.Name); initializer != nil && strings.Contains(class.Name, "@") && m.Language == ir.Java && m.ClassOf(class.Parent) == nil {
-		made := m.library(c.on(&Static{class.Parent}), nil) // new HashMap<>() {{ put("a", b); }}
-		m.run(initializer, made, class, &Call{}, m.frame)
-		return made
-	}
-	o := m.allocate(class)
-	m.initialize(o)
-	if strings.Contains(class.Name, "@") && m.ClassOf(class.Parent) != nil && m.Language == ir.Java {
-		class = m.ClassOf(class.Parent)
-	}
-	if constructor := m.overload(class, c); constructor != nil {
-		m.Run(constructor, c.on(o))
-	} else if m.Language == ir.Java {
-		m.fillGenerated(o, class, c.Args)
-	}
-	m.pools.add(m, o)
-	return o
+	return m.language.Construct(class, c)
 }
 
 // constructNamed is "new $class".
@@ -86,26 +69,11 @@ func (m *Machine) Instance(class *ir.Class) *Object {
 func (m *Machine) assemble(o *Object) {
 	m.initialize(o)
 	for _, f := range m.InstanceFields(o.Class) {
-		if f.Value != nil && m.Language == ir.Java && m.Framework.Inject(o.Class, f) != nil {
+		if f.Value != nil && m.container.Replaces(o.Class, f) {
 			delete(o.Fields, f.Name)
 		}
 	}
-	var calls []*ir.Method
-	constructors := m.Methods(o.Class, ir.Constructor)
-	if i := slices.IndexFunc(constructors, func(c *ir.Method) bool { return c.Annotation("Autowired", "Inject") != nil }); len(constructors) > 0 {
-		if chosen := constructors[max(i, 0)]; chosen.Class == o.Class || m.Language == ir.PHP {
-			calls = append(calls, chosen)
-		}
-	}
-	for _, class := range m.Lineage(o.Class) {
-		for _, method := range class.Methods {
-			if method.Name != ir.Constructor && method.Annotation("Bean") == nil &&
-				(method.Annotation("PostConstruct", "Required", "Autowired", "Value") != nil || method.Name == "afterPropertiesSet") {
-				calls = append(calls, method)
-			}
-		}
-	}
-	for _, method := range calls {
+	for _, method := range m.container.Setup(o.Class) {
 		if m.path = logic.True; method.Body != nil {
 			m.run(method, o, o.Class, m.Injected(o.Class, method), nil)
 		}
@@ -116,11 +84,7 @@ func (m *Machine) assemble(o *Object) {
 func (m *Machine) Injected(owner *ir.Class, method *ir.Method) *Call {
 	c := &Call{Name: method.Name}
 	for _, param := range method.Params {
-		if len(method.Params) == 1 && method.Annotation("Value") != nil { // on a setter
-			annotated := *param
-			annotated.Annotations, param = method.Annotations, &annotated
-		}
-		v := m.Framework.Inject(owner, param)
+		v := m.container.Argument(owner, method, param)
 		if v == nil && param.Value != nil && m.ClassOf(param.Type) == nil && param.Value.Op != ir.Null {
 			v = m.Evaluate(method.Class, param.Value)
 		} else if v == nil {
@@ -150,18 +114,18 @@ func (m *Machine) Expand(u *Unknown, member string) Value {
 			classes = append(classes, m.likely(m.Subtypes(class.Name))...)
 		}
 	}
-	if name := u.Type.Name; (name == "" || name == "object" || name == "mixed") && u.Type.Union == nil && member != "" && !u.Selects {
-		classes = m.likely(m.Framework.Suspects(member))
+	if guesser, ok := m.framework.(Guesser); ok && (u.Type.Name == "" || m.traits.holdsAnything(u.Type)) && u.Type.Union == nil && member != "" && !u.Selects {
+		classes = m.likely(guesser.ClassesWith(member))
 	}
 	// What the key has chosen must not be replaced by all that it could have chosen.
-	if len(classes) == 0 || len(classes) > maxIterations || u.Selects && len(classes) > 1 {
+	if len(classes) == 0 || len(classes) > MaxIterations || u.Selects && len(classes) > 1 {
 		return u
 	}
 	var objects []Value
 	for _, class := range classes {
 		if pooled := m.pools.objects(class); len(pooled) > 0 && !u.external && !u.FromMessage {
 			objects = append(objects, pooled...)
-		} else if m.Framework.Manages(class) {
+		} else if m.container.Manages(class) {
 			objects = append(objects, m.Instance(class))
 		} else {
 			objects = append(objects, m.suppose(class, u, len(classes) > 1))
@@ -175,7 +139,7 @@ func (m *Machine) Expand(u *Unknown, member string) Value {
 func (m *Machine) likely(classes []*ir.Class) []*ir.Class {
 	made := slices.DeleteFunc(slices.Clone(classes), func(c *ir.Class) bool {
 		_, constructed := m.index.constructions[c]
-		return !constructed && !m.Framework.Manages(c)
+		return !constructed && !m.container.Manages(c)
 	})
 	if len(made) == 0 {
 		return classes

@@ -3,11 +3,11 @@ package interpret
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // pools carries objects from where they are made to where they are read back, as the rows of an outbox are.
@@ -67,9 +67,6 @@ func textFields(o *Object) map[string]string {
 	return fields
 }
 
-// carrier matches the classes whose objects are made once and not changed, unlike an entity whose status is part of a key.
-var carrier = regexp.MustCompile(`(?i)outbox|event|message|envelope`)
-
 // want asks for the objects that a name's holes come from.
 func (m *Machine) want(text *Text, unresolved bool) {
 	for _, p := range text.Pieces {
@@ -79,7 +76,7 @@ func (m *Machine) want(text *Text, unresolved bool) {
 		class := p.Hole.fieldOf
 		name := ir.ShortName(class.Name)
 		// In a template such as "order.{id}.paid" the hole is data, and stays one.
-		if !m.pools.wanted[class] && (unresolved || carrier.MatchString(name) && discriminator.MatchString(p.Hole.Name)) {
+		if !m.pools.wanted[class] && (unresolved || lexicon.Carrier.Has(name) && lexicon.Discriminator.Has(p.Hole.Name)) {
 			m.pools.wanted[class] = true
 			m.index.mark(m.index.callers[m.Fold(name)]...)
 		}
@@ -88,7 +85,7 @@ func (m *Machine) want(text *Text, unresolved bool) {
 
 // wantRows asks for the rows of an outbox whose relay chooses the key by their type, so that it takes only the branches that they do.
 func (m *Machine) wantRows(tested *Unknown) {
-	if tested.fieldOf != nil && strings.Contains(strings.ToLower(ir.ShortName(tested.fieldOf.Name)), "outbox") {
+	if tested.fieldOf != nil && lexicon.Outbox.Has(ir.ShortName(tested.fieldOf.Name)) {
 		m.want(m.Text(tested), false)
 	}
 }

@@ -1,12 +1,12 @@
 package interpret
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -43,21 +43,13 @@ type rescue struct {
 // maxRescues bounds the catch blocks that are remembered past their end. What follows an older one counts as ordinary code.
 const maxRescues = 8
 
-var (
-	broadException = regexp.MustCompile(`^(Throwable|Exception|RuntimeException)$`)
-	// implicitException matches what a look-up that misses leads to, with no throw in the source.
-	implicitException = regexp.MustCompile(`^(NullPointerException|ClassCastException|TypeError|Error)$`)
-	rejectingName     = regexp.MustCompile(`^(basic(Nack|Reject)|nack|reject)$`)
-	harmlessName      = regexp.MustCompile(`^(basic(Ack|Nack|Reject)|n?ack|reject|sleep|close|getDeliveryTag|getMessageProperties)$`)
-)
-
-func takesAny(catch *ir.Node, pattern *regexp.Regexp) bool {
-	return slices.ContainsFunc(catch.Type.Union, func(t ir.Type) bool { return pattern.MatchString(t.Short()) })
+func takesAny(catch *ir.Node, kinds *lexicon.List) bool {
+	return slices.ContainsFunc(catch.Type.Union, func(t ir.Type) bool { return kinds.Has(t.Short()) })
 }
 
 // givesUp reports whether a catch block ends by throwing, or rejects the message.
 func givesUp(catch *ir.Node) (rejects bool) {
-	catch.Walk(func(n *ir.Node) { rejects = rejects || n.Op == ir.Call && rejectingName.MatchString(n.Text) })
+	catch.Walk(func(n *ir.Node) { rejects = rejects || n.Op == ir.Call && lexicon.Rejecting.Has(n.Text) })
 	last := catch
 	for last.Op == ir.Block && len(last.Kids) > 0 {
 		last = last.Kids[len(last.Kids)-1]
@@ -68,7 +60,7 @@ func givesUp(catch *ir.Node) (rejects bool) {
 // fallible is false for a block that only logs and settles: its failure says nothing of the message.
 func fallible(body *ir.Node) (may bool) {
 	body.Walk(func(n *ir.Node) {
-		may = may || n.Op == ir.Call && !harmlessName.MatchString(n.Text) && !observingName.MatchString(n.Text) ||
+		may = may || n.Op == ir.Call && !lexicon.Infallible.Has(n.Text) && !lexicon.Observing.Has(n.Text) ||
 			slices.Contains([]ir.Op{ir.New, ir.Cast, ir.Throw, ir.Invoke, ir.Dynamic}, n.Op)
 	})
 	return may
@@ -108,7 +100,7 @@ func (m *Machine) ordinary() *logic.Cond {
 // What follows the test is ordinary code, even if the test is reached only past such a block.
 func (m *Machine) sorted() {
 	for _, r := range slices.Concat(m.rescues, m.salvaged) {
-		if r.open != logic.False && !takesAny(r.catch, implicitException) {
+		if r.open != logic.False && !takesAny(r.catch, lexicon.ImplicitException) {
 			r.open = m.space.Without(r.open, m.space.Project(m.path))
 		}
 	}

@@ -121,7 +121,7 @@ func (m *Machine) iterate(j *jumps, body *ir.Node) {
 func (m *Machine) loop(n *ir.Node) {
 	condition, body, update := n.Kids[0], n.Kids[1], n.Kids[2]
 	m.jumping(true, func(j *jumps) {
-		for i := 0; condition != nil && i < maxIterations && !m.halted(); i++ {
+		for i := 0; condition != nil && i < MaxIterations && !m.halted(); i++ {
 			holds := m.Truth(m.eval(condition))
 			if !m.space.Overlap(m.path, holds) {
 				return

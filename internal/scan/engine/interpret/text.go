@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -21,9 +20,8 @@ func (m *Machine) Text(v Value) *Text {
 		text, _ := Fixed(v)
 		return Literal(text)
 	case *Object:
-		if v.Case != nil || m.Method(v.Class, "toString") != nil || m.Method(v.Class, "__toString") != nil {
-			name := map[ir.Language]string{ir.PHP: "__toString", ir.Java: "toString"}[m.Language]
-			if text, ok := m.Send(v, name).(*Text); ok {
+		if v.Case != nil || m.Method(v.Class, m.traits.TextMethod) != nil {
+			if text, ok := m.Send(v, m.traits.TextMethod).(*Text); ok {
 				return text
 			}
 		}
@@ -52,7 +50,7 @@ func (m *Machine) Join(values ...Value) *Text {
 			}
 			length += len(p.Text) + 1
 		}
-		if length > maxTextLength {
+		if length > MaxTextLength {
 			return m.Text(m.derived("value", "the text is too long to follow", values...))
 		}
 		joined.Defaults, joined.Setting = slices.Compact(slices.Sorted(slices.Values(append(joined.Defaults, text.Defaults...)))), joined.Setting || text.Setting
@@ -69,7 +67,7 @@ func (m *Machine) Join(values ...Value) *Text {
 
 var formatVerb = regexp.MustCompile(`%(?:(\d+)\$)?([-+ 0#]*[\d.]*)([a-zA-Z%])`)
 
-// format is sprintf and String.format.
+// format fills a pattern with verbs such as %s.
 func (m *Machine) format(pattern Value, args []Value) Value {
 	text, fixed := Fixed(pattern)
 	if !fixed {
@@ -104,65 +102,6 @@ func (m *Machine) withText(v Value, text string) *Text {
 	return &Text{Pieces: []Piece{{Text: text}}, Defaults: old.Defaults, Setting: old.Setting, origin: old.origin}
 }
 
-var comparisons = map[string]facts.Op{"startsWith": facts.OpPrefix, "endsWith": facts.OpSuffix, "contains": facts.OpContains, "matches": facts.OpRegexp}
-
-// textMethod calls a method of Java's String on plain values. It gives nil for one that it does not know.
-func (m *Machine) textMethod(text Value, name string, args []Value) Value {
-	c := &Call{Args: args}
-	first, firstFixed := Fixed(c.arg(0))
-	second, secondFixed := Fixed(c.arg(1))
-	_, fixed := Fixed(text)
-	switch name {
-	case "toString", "trim", "strip", "intern", "getBytes", "asText", "textValue", "getAsString":
-		return text
-	case "equalsIgnoreCase":
-		return Bool{m.equal(m.edit(text, facts.Edit{Op: facts.EditLower}), m.edit(c.arg(0), facts.Edit{Op: facts.EditLower}))}
-	case "startsWith", "endsWith", "contains":
-		return Bool{m.compare(comparisons[name], text, c.arg(0))}
-	case "matches":
-		if _, err := regexp.Compile(first); firstFixed && err == nil {
-			return Bool{m.compare(facts.OpRegexp, text, Literal("^(?:"+first+")$"))}
-		}
-	case "isEmpty", "isBlank":
-		return Bool{m.space.Not(m.Truth(text))}
-	case "toLowerCase":
-		return m.edit(text, facts.Edit{Op: facts.EditLower})
-	case "toUpperCase":
-		return m.edit(text, facts.Edit{Op: facts.EditUpper})
-	case "replace":
-		if firstFixed && secondFixed && first != "" && len(second) < 64 {
-			return m.edit(text, facts.Edit{Op: facts.EditReplace, Text: first, With: second})
-		}
-	case "substring":
-		if skip, ok := c.arg(0).(Number); ok && len(args) == 1 && skip >= 0 && (fixed || isReceived(text)) {
-			return m.edit(text, facts.Edit{Op: facts.EditSkip, Index: int(skip)})
-		}
-	case "split":
-		if m.Language == ir.PHP && first != "" {
-			return m.split(text, first)
-		} else if separator := strings.NewReplacer(`\`, "", "[", "", "]", "").Replace(first); firstFixed && len(args) == 1 && len(separator) == 1 {
-			return m.split(text, separator)
-		}
-	case "concat":
-		return m.Join(text, c.arg(0))
-	case "formatted":
-		return m.format(text, args)
-	case "length":
-		if whole, ok := Fixed(text); ok {
-			return Number(len(whole))
-		}
-	case "getName", "getCanonicalName", "getTypeName": // of a class, which is kept as its name
-		if fixed {
-			return text
-		}
-	case "getSimpleName":
-		if whole, ok := Fixed(text); ok {
-			return m.withText(text, ir.ShortName(whole))
-		}
-	}
-	return nil
-}
-
 func (m *Machine) edit(v Value, edit facts.Edit) Value {
 	if r, ok := v.(*Received); ok {
 		edited := &Received{Subject: r.Subject}
@@ -195,9 +134,9 @@ func (m *Machine) split(v Value, separator string) Value {
 	return words
 }
 
-// joinWith is implode and String.join.
+// joinWith joins words, or the entries of one list, with a separator. It gives nil where they are not all known.
 func (m *Machine) joinWith(separator Value, words []Value) Value {
-	if l := AsList((&Call{Args: words}).arg(0)); len(words) == 1 {
+	if l := AsList((&Call{Args: words}).At(0)); len(words) == 1 {
 		if words = nil; l == nil || l.Open {
 			return nil
 		}

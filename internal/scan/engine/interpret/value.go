@@ -41,15 +41,15 @@ type Bool struct{ When *logic.Cond }
 // Null is null.
 type Null struct{}
 
-// List is an array, a collection, a map, a stream or an Optional.
+// List is an array, a collection, a map, a stream or an optional value.
 type List struct {
 	Entries []Entry
 	// Open is set where it may hold more.
 	Open bool
 	// shared marks one that outlives the call that is being followed.
 	shared bool
-	// rest is the part of the message being consumed that gives the keys which it lacks.
-	rest *Received
+	// Rest is the part of the message being consumed that gives the keys which it lacks.
+	Rest *Received
 }
 
 // Entry is one element. Key is nil outside a map, and When is nil for always.
@@ -73,8 +73,8 @@ type Object struct {
 	origin            origin
 	// captured is the call in which a nested class's object was made.
 	captured *frame
-	// builds is set for one of Lombok's builders.
-	builds *ir.Class
+	// Model, if set, answers every call on it.
+	Model func(*Call) Value
 }
 
 // Closure is a lambda, or a method that is bound to a receiver.
@@ -85,7 +85,7 @@ type Closure struct {
 	name     string
 }
 
-// Static is a class as the receiver of a static member, or in Java a package.
+// Static is a class as the receiver of a static member, or a package.
 type Static struct{ Type ir.Type }
 
 // Choice is one of several values. The conditions exclude each other.
@@ -242,3 +242,16 @@ func TypeOf(v Value) ir.Type {
 	}
 	return ir.Type{}
 }
+
+func isObject(v Value) bool {
+	_, ok := v.(*Object)
+	return ok
+}
+
+// Reference gives a method that is bound to a receiver.
+func Reference(receiver Value, method string) *Closure {
+	return &Closure{receiver: receiver, name: method}
+}
+
+// IsReference reports whether it is a bound method rather than a lambda.
+func (c *Closure) IsReference() bool { return c.method == nil }

@@ -1,5 +1,5 @@
-// Package ir is the small object language that PHP and Java are lowered to:
-// classes, methods, annotations and expressions. It keeps only what can decide
+// Package ir is the small object language that source is lowered to: modules,
+// functions, classes, annotations and expressions. It keeps only what can decide
 // a name or a branch.
 package ir
 
@@ -10,26 +10,32 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
-// Language is the name of a source language, as the catalogue gives it.
-type Language string
-
-// The languages.
-const (
-	PHP  Language = "php"
-	Java Language = "java"
-)
+// Language is how a source language spells names.
+type Language struct {
+	// Name is as the catalogue gives it.
+	Name string
+	// IgnoresCase is set where the names of classes, methods and functions match in any letter case.
+	IgnoresCase bool
+	// MemberSeparator stands between a class and its constant.
+	MemberSeparator string
+}
 
 // File is one source file. Nothing changes it once it is lowered, so programs may share it.
 type File struct {
 	// Path is as it appears in results.
-	Path    string
-	Package string
-	// Imports maps a short name to a full one. Wildcards and Statics hold Java's imports of many names, and of members.
+	Path     string
+	Language Language
+	Package  string
+	// Imports maps a short name to a full one. Wildcards and Statics hold imports of many names, and of members.
 	Imports            map[string]string
 	Wildcards, Statics []string
 	Classes            []*Class
-	// Script holds the statements outside any class, in a class of its own.
-	Script     *Method
+	// Module stands in for a class around all that is outside any: its static methods are the file's functions,
+	// and Script, which is its top-level code. Both are nil where a language has only classes.
+	Module *Class
+	Script *Method
+	// Functions holds the module's functions by the full names under which other files call them.
+	Functions  map[string]*Method
 	Directives []facts.Directive
 	Problems   []facts.Problem
 	// Damaged is set where the grammar rejected something outside a method's body, so that a declaration may be missing.
@@ -46,6 +52,7 @@ const (
 	Interface
 	Enum
 	Record
+	Module
 )
 
 // Declaration is what classes, methods and fields have in common.
@@ -67,14 +74,19 @@ type Class struct {
 	Parent  Type
 	Fields  []*Field
 	Methods []*Method
-	// Initializer holds Java's static blocks.
+	// Initializer holds its static blocks.
 	Initializer *Method
 	Outer       *Class
 	File        *File
 }
 
 // Instantiable reports whether there can be objects of exactly this class.
-func (c *Class) Instantiable() bool { return c.Kind != Abstract && c.Kind != Interface }
+func (c *Class) Instantiable() bool {
+	return c.Kind != Abstract && c.Kind != Interface && c.Kind != Module
+}
+
+// Anonymous reports whether the source gives the class no name. Lowering makes one up, with "@" in it.
+func (c *Class) Anonymous() bool { return strings.Contains(c.Name, "@") }
 
 // Field is a field, a constant, an enum's case or a parameter.
 type Field struct {
@@ -82,7 +94,7 @@ type Field struct {
 	Type  Type
 	Value *Node
 	Final bool
-	// Case marks an enum's case. Its Value is the backing value in PHP, and a New in Java.
+	// Case marks an enum's case. Its Value is the backing value, or the New that makes it.
 	Case bool
 	// Promoted marks a constructor's parameter that is also a field, and that field.
 	Promoted bool
@@ -92,8 +104,12 @@ type Field struct {
 	Class    *Class
 }
 
-// Constructor is the name of every constructor.
-const Constructor = "__construct"
+// The methods that every language has under some name. Lowering gives them these.
+const (
+	Constructor = "__construct"
+	// CallOperator runs when an object is called as a function.
+	CallOperator = "__invoke"
+)
 
 // Method is a method or a function. Body is nil for an abstract one.
 type Method struct {
@@ -110,7 +126,7 @@ type Type struct {
 	Name  string
 	Args  []Type
 	Union []Type
-	// Scope is the Java class in which the name stands.
+	// Scope is the class in which the name stands, where a file alone cannot resolve it.
 	Scope    *Class
 	Nullable bool
 }
@@ -148,7 +164,7 @@ func (t Type) From(prefix string) bool {
 // IsCapitalized reports whether a name starts as a class's does.
 func IsCapitalized(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
 
-// Annotation is a Java annotation or a PHP attribute.
+// Annotation is an annotation, an attribute or a decorator.
 type Annotation struct {
 	Type Type
 	// Args are in order, and Named where the source names them.

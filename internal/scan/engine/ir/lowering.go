@@ -71,3 +71,18 @@ func (f *File) readDirectives(tree syntax.Tree, comment *syntax.Node) {
 		f.Directives = append(f.Directives, d)
 	}
 }
+
+// OpenModule gives the file a module, with top-level code that starts at the root and is as yet empty.
+func (f *File) OpenModule(root *syntax.Node) {
+	f.Module, f.Functions = &Class{Kind: Module, File: f}, map[string]*Method{}
+	f.Script = &Method{Declaration: Declaration{Name: "top-level code", At: f.PlaceOf(root), Static: true, Public: true}, Class: f.Module}
+	f.Module.Methods = []*Method{f.Script}
+}
+
+// AddFunction adds a function to the module. Of two with one name, the first counts.
+func (f *File) AddFunction(fullName string, function *Method) {
+	if f.Functions[fullName] == nil {
+		function.Static, function.Class = true, f.Module
+		f.Functions[fullName], f.Module.Methods = function, append(f.Module.Methods, function)
+	}
+}

@@ -13,14 +13,14 @@ const (
 	Number                 // Text
 	Boolean                // Text
 	Null                   //
-	Name                   // Text: a variable, or in Java also a field, a class or a package
+	Name                   // Text: a variable, or whatever else the language lets stand alone
 	This                   //
 	Super                  //
 	TypeName               // Type, as the receiver of a static member; "static" is the class of the call
 	ClassLiteral           // receiver
 	Member                 // receiver; Text
 	Index                  // receiver, [key]
-	Call                   // [receiver], arguments...; Text
+	Call                   // [receiver], arguments...; Text, and for a function the full names that it may have as the Members of Type
 	Invoke                 // callee, arguments...
 	Dynamic                // receiver, name, arguments...
 	New                    // [class], arguments...; Type
@@ -29,7 +29,7 @@ const (
 	Spread                 // list
 	Named                  // value; Text
 	Annotated              // the arguments of a nested annotation; Type
-	Binary                 // left, right; Text is the operator, "." for joining in PHP
+	Binary                 // left, right; Text is the operator, "." for joining text
 	Not                    // operand
 	Assign                 // target, value
 	Conditional            // condition, [then], else

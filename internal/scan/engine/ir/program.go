@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -10,10 +11,13 @@ type Program struct {
 	Language Language
 	Files    []*File
 	Classes  []*Class
+	// Scopes holds all that has code: the classes, and then the modules.
+	Scopes []*Class
 
-	byName   map[string]*Class
-	resolved map[scopedName]*Class
-	lineages map[*Class][]*Class
+	functions map[string]*Method
+	byName    map[string]*Class
+	resolved  map[scopedName]*Class
+	lineages  map[*Class][]*Class
 	// subtypes holds the instantiable classes under each full name, with or without source.
 	subtypes map[string][]*Class
 }
@@ -36,6 +40,7 @@ func NewProgram(language Language, files []*File) *Program {
 			}
 		}
 	}
+	p.addModules()
 	for _, c := range p.Classes {
 		for _, name := range p.Ancestry(c) {
 			if c.Instantiable() {
@@ -46,9 +51,26 @@ func NewProgram(language Language, files []*File) *Program {
 	return p
 }
 
+func (p *Program) addModules() {
+	p.Scopes, p.functions = slices.Clone(p.Classes), map[string]*Method{}
+	for _, f := range p.Files {
+		if f.Module != nil {
+			p.Scopes = append(p.Scopes, f.Module)
+		}
+		for _, name := range slices.Sorted(maps.Keys(f.Functions)) {
+			if p.Function(name) == nil {
+				p.functions[p.Fold(name)] = f.Functions[name]
+			}
+		}
+	}
+}
+
+// Function gives the function with a full name, or nil if there is no source for it.
+func (p *Program) Function(name string) *Method { return p.functions[p.Fold(name)] }
+
 // Fold gives the name of a class or a method as the language compares it.
 func (p *Program) Fold(name string) string {
-	if p.Language == PHP {
+	if p.Language.IgnoresCase {
 		return strings.ToLower(strings.TrimPrefix(name, `\`))
 	}
 	return name
@@ -142,7 +164,7 @@ func (p *Program) Subtypes(name string) []*Class { return p.subtypes[p.Fold(name
 func (p *Program) Methods(c *Class, name string) (found []*Method) {
 	for _, above := range p.Lineage(c) {
 		for _, m := range above.Methods {
-			if m.Name == name || p.Language == PHP && strings.EqualFold(m.Name, name) {
+			if m.Name == name || p.Language.IgnoresCase && strings.EqualFold(m.Name, name) {
 				found = append(found, m)
 			}
 		}

@@ -1,17 +1,17 @@
-// Package syntax parses PHP and Java with tree-sitter, and copies each tree
-// into Go values so that the C tree is freed at once. Nothing else needs cgo.
+// Package syntax parses source with tree-sitter, and copies each tree
+// into Go values so that the C tree is freed at once. Only this package and the
+// grammars, which the language packages give to it, need cgo.
 package syntax
 
 import "sync"
 
-// Grammar is a language that can be parsed.
-type Grammar int
-
-// The grammars.
-const (
-	PHP Grammar = iota
-	Java
-)
+// Options says how much of a grammar's trees is copied.
+type Options struct {
+	// Leaf is a kind of node whose children are not needed.
+	Leaf string
+	// KeepsTokens is a kind of node whose keywords are kept, although they are not named.
+	KeepsTokens string
+}
 
 // Rejected is the kind of a node that the grammar does not accept, or that lies too deep.
 const Rejected = "ERROR"

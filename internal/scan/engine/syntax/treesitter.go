@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
-	java "github.com/tree-sitter/tree-sitter-java/bindings/go"
-	php "github.com/tree-sitter/tree-sitter-php/bindings/go"
 )
 
 // Available reports whether this build can parse.
@@ -20,20 +19,26 @@ type language struct {
 	*sitter.Language
 	kinds, fields []string
 	named         []bool
-	// variable is the kind of PHP's variables, which are a third of a file, and whose text says all.
-	variable uint16
+	leaf          uint16
+	keepsTokens   string
 }
 
-var languages = [...]func() *language{
-	PHP:  sync.OnceValue(func() *language { return describe(sitter.NewLanguage(php.LanguagePHP())) }),
-	Java: sync.OnceValue(func() *language { return describe(sitter.NewLanguage(java.Language())) }),
+// Grammar is a language that can be parsed. It is loaded on first use.
+type Grammar struct{ load func() *language }
+
+// NewGrammar takes the function that a tree-sitter grammar's binding exports.
+func NewGrammar(binding func() unsafe.Pointer, options Options) Grammar {
+	return Grammar{sync.OnceValue(func() *language { return describe(sitter.NewLanguage(binding()), options) })}
 }
 
 var chooseAllocator = sync.OnceFunc(useMalloc)
 
-func describe(grammar *sitter.Language) *language {
+func describe(grammar *sitter.Language, options Options) *language {
 	chooseAllocator()
-	l := &language{Language: grammar, fields: []string{""}, variable: grammar.IdForNodeKind("variable_name", true)}
+	l := &language{Language: grammar, fields: []string{""}, keepsTokens: options.KeepsTokens}
+	if options.Leaf != "" {
+		l.leaf = grammar.IdForNodeKind(options.Leaf, true)
+	}
 	for id := range uint16(grammar.NodeKindCount()) {
 		l.kinds, l.named = append(l.kinds, grammar.NodeKindForId(id)), append(l.named, grammar.NodeKindIsNamed(id))
 	}
@@ -47,7 +52,7 @@ var entryBuffers = sync.Pool{New: func() any { return new([]entry) }}
 
 // Parse gives as much of a file as the grammar accepts.
 func Parse(grammar Grammar, text string) Tree {
-	c := copier{language: languages[grammar](), text: text}
+	c := copier{language: grammar.load(), text: text}
 	parser := sitter.NewParser()
 	defer parser.Close()
 	if err := parser.SetLanguage(c.Language); err != nil {
@@ -61,7 +66,7 @@ func Parse(grammar Grammar, text string) Tree {
 	defer parsed.Close()
 	buffer, _ := entryBuffers.Get().(*[]entry)
 	defer entryBuffers.Put(buffer)
-	*buffer = list(parsed, c.variable, *buffer)
+	*buffer = list(parsed, c.leaf, *buffer)
 	c.rest = *buffer
 	c.storage, _ = storages.Get().(*storage)
 	c.storage.nodes, c.storage.children = slices.Grow(c.storage.nodes[:0], len(c.rest)), slices.Grow(c.storage.children[:0], len(c.rest))
@@ -100,7 +105,7 @@ func (c *copier) node(parent *Node) *Node {
 	hasChild := func() bool { return len(c.rest) > 0 && c.rest[0].depth > from.depth }
 	kind, field := Rejected, c.fields[from.field]
 	if id := int(from.kind); id < len(c.kinds) && from.depth < maxDepth && !bool(from.missing) {
-		if kind = c.kinds[id]; !c.named[id] && field == "" && parent.Kind != "modifiers" && !hasChild() {
+		if kind = c.kinds[id]; !c.named[id] && field == "" && (c.keepsTokens == "" || parent.Kind != c.keepsTokens) && !hasChild() {
 			return nil
 		}
 	}

@@ -268,6 +268,3 @@ func (s *scanner) Made(c *ir.Class) *interpret.Object {
 	}
 	return nil
 }
-
-// Suspects has none: Java declares its types.
-func (s *scanner) Suspects(string) []*ir.Class { return nil }

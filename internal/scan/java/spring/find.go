@@ -13,10 +13,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/scan/java"
+
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
-	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/naming"
 )
 
@@ -81,7 +82,7 @@ func (m *module) survey(l *application.Loader) {
 
 func (m *module) application(l *application.Loader, libraries []*module) *application.Application {
 	app := &application.Application{
-		Program: naming.Program{Dir: l.Relative(m.dir), Module: cmp.Or(m.name, "app")}, Language: ir.Java, Framework: "Spring",
+		Program: naming.Program{Dir: l.Relative(m.dir), Module: cmp.Or(m.name, "app")}, Language: java.Language, Framework: "Spring",
 		Manifest: cmp.Or(m.buildFile, m.evidence), Sources: m.sources, Sinks: interpret.Sinks{Names: sinks, Packages: []string{amqpPackage, "com.rabbitmq"}},
 	}
 	for _, library := range libraries {

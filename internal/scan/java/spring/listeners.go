@@ -8,6 +8,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -129,7 +130,7 @@ func (s *scanner) deliver(class *ir.Class, method *ir.Method, factory *interpret
 		switch header := param.Annotation("Header"); {
 		case header != nil:
 			name := cmp.Or[value](s.Evaluate(method.Class, header.Arg(0, "value", "name")), interpret.Literal(param.Name))
-			if arg = interpret.Header(text(name)); text(name) == "" {
+			if arg = s.Header(text(name)); text(name) == "" {
 				arg = &interpret.Unknown{Name: param.Name, Selects: true, FromMessage: true, Lost: facts.Step{At: param.At, What: "the name of this header is not known"}}
 			}
 		case param.Annotation("Headers") != nil || param.Type.Short() == "MessageHeaders":
@@ -163,12 +164,8 @@ func (s *scanner) objectOf(class *ir.Class) value {
 	return s.Instance(class)
 }
 
-var (
-	// abstractName matches the types without source that others are likely to extend.
-	abstractName = regexp.MustCompile(`^(Abstract|Base|I)[A-Z]|^(Domain|Integration)?(Event|Message|Command)$|^(Serializable|Object)$`)
-	// looseType matches what a converter may give for a message of any class.
-	looseType = regexp.MustCompile(`^(String|array|JsonNode|\w*Map|\w*List)$`)
-)
+// looseType matches what a converter may give for a message of any class.
+var looseType = regexp.MustCompile(`^(String|array|JsonNode|\w*Map|\w*List)$`)
 
 // chooseHandler picks a @RabbitHandler by the class of the payload.
 func (s *scanner) chooseHandler(class *ir.Class, methods []*ir.Method, factory *interpret.Object, at facts.Position) {
@@ -191,7 +188,7 @@ func (s *scanner) chooseHandler(class *ir.Class, methods []*ir.Method, factory *
 		handlers = append(handlers, interpret.Handler{When: when, At: method.At, Run: func() { s.deliver(class, method, factory) }})
 		doubts = append(doubts, func() {
 			short, mayTake := payload.Type.Short(), logic.True
-			if subject != nil && !looseType.MatchString(short) && s.wireName(payload.Type) != "" && (s.ClassOf(payload.Type) != nil || !abstractName.MatchString(short)) {
+			if subject != nil && !looseType.MatchString(short) && s.wireName(payload.Type) != "" && (s.ClassOf(payload.Type) != nil || !lexicon.Supertype.Has(short)) {
 				mayTake = s.Passes(*subject, facts.OpSuffix, "."+short)
 			}
 			s.Where(mayTake, func() { s.LoseAt(method.At, "this handler may take it, depending on how the message is converted") })

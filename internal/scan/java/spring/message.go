@@ -8,6 +8,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // typeHeader is where the JSON converters put a payload's class.
@@ -154,7 +155,7 @@ func (s *scanner) asMessage(template *interpret.Object, payload value) *interpre
 	message.Fields["rewritten"] = interpret.BoolOf(conversion.custom)
 	name := s.Each(payload, func(payload value) value {
 		t := interpret.TypeOf(payload)
-		if _, exact := payload.(*interpret.Object); s.wireName(t) == "" || conversion.custom || !exact && (len(s.Subtypes(s.NameOf(t))) > 1 || len(t.Args) > 0 || abstractName.MatchString(t.Short())) {
+		if _, exact := payload.(*interpret.Object); s.wireName(t) == "" || conversion.custom || !exact && (len(s.Subtypes(s.NameOf(t))) > 1 || len(t.Args) > 0 || lexicon.Supertype.Has(t.Short())) {
 			return s.Unknown("class", "the class of the payload is not known")
 		}
 		for _, e := range conversion.classes.All() {
@@ -185,4 +186,17 @@ func (s *scanner) findConverters() []*bean {
 func (s *scanner) renames() bool {
 	return s.unreadSettings || s.remoteSettings || s.property("spring.jackson.property-naming-strategy") != nil || s.property("spring.gson.field-naming-policy") != nil ||
 		slices.ContainsFunc([]string{"setPropertyNamingStrategy", "propertyNamingStrategy", "addMixIn", "mixIn", "setFieldNamingPolicy", "setFieldNamingStrategy"}, s.Calls)
+}
+
+// propertyHeaders holds the headers under which Spring shows a delivery's own properties.
+var propertyHeaders = map[string]facts.Field{
+	"amqp_receivedRoutingKey": facts.FieldKey, "amqp_receivedExchange": facts.FieldExchange, "amqp_type": facts.FieldType,
+}
+
+// Header gives a header of the message, or the property that it stands for.
+func (s *scanner) Header(name string) *interpret.Received {
+	if field, ok := propertyHeaders[name]; ok {
+		return interpret.Part(field, "")
+	}
+	return interpret.Part(facts.FieldHeader, name)
 }

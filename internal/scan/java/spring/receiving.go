@@ -9,17 +9,15 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
-var (
-	countsAttempts = regexp.MustCompile(`(?i)retr(y|ie)|attempt|redeliver|x-?death|delivery.?count`)
-	refusesRequeue = regexp.MustCompile(`AmqpRejectAndDontRequeueException|ImmediateAcknowledge`)
-)
+var refusesRequeue = regexp.MustCompile(`AmqpRejectAndDontRequeueException|ImmediateAcknowledge`)
 
 // mentions reports whether a method has a name, a string or a type that matches.
-func mentions(method *ir.Method, pattern *regexp.Regexp) (found bool) {
+func mentions(method *ir.Method, matches func(string) bool) (found bool) {
 	method.Body.Walk(func(n *ir.Node) {
-		found = found || pattern.MatchString(n.Text) || n.Type != nil && pattern.MatchString(n.Type.Name)
+		found = found || matches(n.Text) || n.Type != nil && matches(n.Type.Name)
 	})
 	return found
 }
@@ -71,9 +69,9 @@ func mayThrow(method *ir.Method) bool {
 	catches, works := false, false
 	method.Body.Walk(func(n *ir.Node) {
 		catches = catches || n.Op == ir.Try && slices.ContainsFunc(n.Kids[2:], func(catch *ir.Node) bool { return !rethrows(catch) })
-		works = works || n.Op == ir.Throw || n.Op == ir.Call && !harmless.MatchString(n.Text) && len(n.Kids) > 1
+		works = works || n.Op == ir.Throw || n.Op == ir.Call && !lexicon.Observing.Has(n.Text) && !lexicon.Formatting.Has(n.Text) && len(n.Kids) > 1
 	})
-	return works && !catches && !mentions(method, refusesRequeue) && !mentions(method, countsAttempts) && method.Annotation("Retryable") == nil
+	return works && !catches && !mentions(method, refusesRequeue.MatchString) && !mentions(method, lexicon.AttemptCounter.Has) && method.Annotation("Retryable") == nil
 }
 
 // rethrows reports whether a catch block ends by throwing what it caught, bare or in a RuntimeException.
@@ -85,5 +83,3 @@ func rethrows(catch *ir.Node) bool {
 	thrown := body[len(body)-1].Kids[0]
 	return thrown.Op == ir.Name || thrown.Op == ir.New && thrown.Type.Name == "RuntimeException"
 }
-
-var harmless = regexp.MustCompile(`^(trace|debug|info|warn|error|print\w*|format)$`)

@@ -47,7 +47,7 @@ type scanner struct {
 
 func read(r *application.Run, modules []*module) {
 	s := &scanner{Run: r, byType: map[string][]*bean{}}
-	r.Framework = s
+	r.Use(s)
 	top := &ir.Class{File: &ir.File{}}
 	s.Isolated(top, func() {
 		s.readSettings(modules)

@@ -8,6 +8,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 const templateType = "RabbitTemplate"
@@ -163,7 +164,7 @@ func (s *scanner) channelMethod(c *interpret.Call) value {
 	case "basicPublish":
 		s.Publish(interpret.Message{Exchange: c.Arg(0, ""), Key: c.Arg(1, ""), Body: c.Arg(len(c.Args)-1, "")})
 	case "basicNack", "basicReject":
-		if c.Arg(len(c.Args)-1, "") == interpret.True && !slices.ContainsFunc(s.Callers(), func(m *ir.Method) bool { return mentions(m, countsAttempts) }) {
+		if c.Arg(len(c.Args)-1, "") == interpret.True && !slices.ContainsFunc(s.Callers(), func(m *ir.Method) bool { return mentions(m, lexicon.AttemptCounter.Has) }) {
 			s.requeues = cmp.Or(s.requeues, s.Here())
 		}
 	default:

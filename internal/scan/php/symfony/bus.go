@@ -9,6 +9,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // The types of the objects that stand for Messenger's own.
@@ -133,9 +134,6 @@ func (s *scanner) routes(name string) (transports []string) {
 	return slices.Compact(slices.Sorted(slices.Values(transports)))
 }
 
-// abstractName matches the classes without source that others are likely to extend.
-var abstractName = regexp.MustCompile(`Interface$|^(Abstract|Base)[A-Z]|^(Domain|Integration|Async)?(Event|Message|Command)$`)
-
 // classOf names the class of a message, or gives "" if it is not known.
 func (s *scanner) classOf(message interpret.Value) string {
 	t := interpret.TypeOf(message)
@@ -144,7 +142,7 @@ func (s *scanner) classOf(message interpret.Value) string {
 	}
 	if class := s.ClassOf(t); class != nil && class.Instantiable() {
 		return class.Name
-	} else if class != nil || !strings.Contains(t.Name, `\`) || abstractName.MatchString(t.Short()) || t.Short() == "Envelope" {
+	} else if class != nil || !strings.Contains(t.Name, `\`) || lexicon.Supertype.Has(t.Short()) || t.Short() == "Envelope" {
 		return ""
 	}
 	return t.Name

@@ -8,18 +8,16 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/php"
 )
-
-// dataClass matches the classes that code makes for itself.
-var dataClass = regexp.MustCompile(`(?i)(event|message|envelope|dto|query|request|response|stamp|exception)$|\\(entity|model|valueobject|dto)\\`)
 
 // Manages reports whether the container can make a class, and seems meant to.
 func (s *scanner) Manages(c *ir.Class) bool {
 	if s.services.Entry(c.Name).Value != nil || slices.ContainsFunc(s.handlers, func(h handler) bool { return h.class == c }) {
 		return true
 	}
-	if c.Kind != ir.Concrete || dataClass.MatchString(c.Name) || c.Annotation("Entity", "Document") != nil || len(s.routes(c.Name)) > 0 {
+	if c.Kind != ir.Concrete || isData(c) || c.Annotation("Entity", "Document") != nil || len(s.routes(c.Name)) > 0 {
 		return false
 	}
 	constructor := s.Method(c, ir.Constructor)
@@ -204,22 +202,29 @@ func (s *scanner) service(id string) interpret.Value {
 	return u
 }
 
-// Suspects takes an untyped value for a routed message if it is asked for something constant, as for its key, or for an outbox's row.
-func (s *scanner) Suspects(name string) []*ir.Class {
-	if !s.Consuming() && s.suspects[name] == nil {
+// ClassesWith takes an untyped value for a routed message if it is asked for something constant, as for its key, or for an outbox's row.
+func (s *scanner) ClassesWith(name string) []*ir.Class {
+	if !s.Consuming() && s.classesWith[name] == nil {
 		found := []*ir.Class{}
 		for _, class := range s.Classes {
 			method := s.Method(class, name)
-			if method != nil && class.Instantiable() && (len(s.routes(class.Name)) > 0 && isConstant(method) || strings.Contains(ir.ShortName(class.Name), "Outbox") && !s.Manages(class)) {
+			if method != nil && class.Instantiable() && (len(s.routes(class.Name)) > 0 && isConstant(method) || lexicon.Outbox.Has(ir.ShortName(class.Name)) && !s.Manages(class)) {
 				found = append(found, class)
 			}
 		}
-		if s.suspects == nil {
-			s.suspects = map[string][]*ir.Class{}
+		if s.classesWith == nil {
+			s.classesWith = map[string][]*ir.Class{}
 		}
-		s.suspects[name] = found
+		s.classesWith[name] = found
 	}
-	return s.suspects[name]
+	return s.classesWith[name]
+}
+
+// isData reports whether a class is named as those that code makes for itself are, or lies in a namespace of such.
+func isData(c *ir.Class) bool {
+	parts := strings.Split(c.Name, `\`)
+	last := len(parts) - 1
+	return lexicon.DataClass.Has(parts[last]) || lexicon.DataNamespace.FindIn(parts[min(1, last):last]...).Found()
 }
 
 func isConstant(method *ir.Method) bool {
@@ -230,3 +235,31 @@ func isConstant(method *ir.Method) bool {
 
 // Made has none: a service's definition is not code.
 func (s *scanner) Made(*ir.Class) *interpret.Object { return nil }
+
+var (
+	_ interpret.Container = (*scanner)(nil)
+	_ interpret.Guesser   = (*scanner)(nil)
+)
+
+// Setup gives the constructor, and then the setters that ask to be called.
+func (s *scanner) Setup(class *ir.Class) (calls []*ir.Method) {
+	if constructor := s.Method(class, ir.Constructor); constructor != nil {
+		calls = append(calls, constructor)
+	}
+	for _, above := range s.Lineage(class) {
+		for _, method := range above.Methods {
+			if method.Name != ir.Constructor && method.Annotation("Required") != nil {
+				calls = append(calls, method)
+			}
+		}
+	}
+	return calls
+}
+
+// Argument goes by the parameter alone.
+func (s *scanner) Argument(owner *ir.Class, _ *ir.Method, param *ir.Field) interpret.Value {
+	return s.Inject(owner, param)
+}
+
+// Replaces never holds: the container passes arguments, and sets no field.
+func (s *scanner) Replaces(*ir.Class, *ir.Field) bool { return false }

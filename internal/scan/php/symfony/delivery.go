@@ -95,7 +95,7 @@ func (s *scanner) deliveryMethod(c *interpret.Call) interpret.Value {
 		return o.Fields["first"]
 	case c.Class() != receivedStamp:
 	case c.Name == "getHeader" && text(c.Arg(0, "")) != "":
-		return interpret.Header(text(c.Args[0]))
+		return s.Header(text(c.Args[0]))
 	default:
 		return map[string]interpret.Value{
 			"getAmqpEnvelope": o, "getRoutingKey": interpret.Part(facts.FieldKey, ""), "getExchangeName": interpret.Part(facts.FieldExchange, ""),
@@ -130,4 +130,9 @@ func (s *scanner) onAnotherBus(h handler) *logic.Cond {
 	}
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(s.middleware)), func(bus string) bool { return bus == h.bus })
 	return s.ClassIs(facts.Subject{Field: facts.FieldBus}, others)
+}
+
+// Header gives a header as it is.
+func (s *scanner) Header(name string) *interpret.Received {
+	return interpret.Part(facts.FieldHeader, name)
 }

@@ -13,10 +13,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/scan/php"
+
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
-	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/naming"
 )
 
@@ -98,8 +99,8 @@ func (p *project) application(evidence string) *application.Application {
 		module = "app"
 	}
 	app := &application.Application{
-		Program: naming.Program{Dir: p.Relative(p.dir), Module: filepath.Base(module)}, Language: ir.PHP, Framework: "Symfony", Manifest: evidence,
-		Sinks: interpret.Sinks{Names: []string{"dispatch", "dispatchMessage", "send", "handle", "AmqpStamp", "TransportNamesStamp"}, Packages: []string{`Symfony\Component\Messenger`}},
+		Program: naming.Program{Dir: p.Relative(p.dir), Module: filepath.Base(module)}, Language: php.Language, Framework: "Symfony", Manifest: evidence,
+		Sinks: interpret.Sinks{Names: []string{"dispatch", "send", "handle", "AmqpStamp", "TransportNamesStamp"}, Anywhere: []string{"dispatchMessage"}, Packages: []string{`Symfony\Component\Messenger`}},
 	}
 	for _, path := range p.Under(p.dir) {
 		if first, _, _ := strings.Cut(filepath.ToSlash(path[len(p.dir)+1:]), "/"); !slices.Contains([]string{"config", "var", "public", "migrations", "templates", "bin"}, first) && p.isOwn(path) {

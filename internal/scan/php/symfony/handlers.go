@@ -55,7 +55,7 @@ func (s *scanner) findClassAliases() {
 		}
 		for _, body := range bodies {
 			body.Walk(func(n *ir.Node) {
-				if isCall(n, "class_alias") && s.Owns(file.Script.Class) {
+				if isCall(n, "class_alias") && s.Owns(file.Module) {
 					s.aliased = file.Position(n)
 				}
 			})

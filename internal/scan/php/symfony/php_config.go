@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/scan/php"
+
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 )
@@ -17,14 +19,14 @@ func (s *scanner) loadPHP(path string) {
 	if source := s.Loader.Peek(path); !slices.ContainsFunc([]string{"essenger", "parameters", "import", "services"}, func(word string) bool { return strings.Contains(source, word) }) {
 		return
 	}
-	file := s.Loader.Lower(path)
+	file := s.Loader.Lower(php.Language, path)
 	for _, problem := range file.Problems {
 		s.Report(problem)
 		s.unreadConfig = problem.At
 	}
 	document := &interpret.List{}
 	s.Thorough, s.configuring = true, append(s.configuring, path)
-	s.Isolated(file.Script.Class, func() {
+	s.Isolated(file.Module, func() {
 		container := s.builderOf(document)
 		result := s.RunScript(file.Script, map[string]interpret.Value{"container": container})
 		if closure, ok := result.(*interpret.Closure); ok {

@@ -20,7 +20,7 @@ type sending struct {
 	// lostMessage is set once a message of no known class has been dispatched.
 	lostMessage    bool
 	dispatchedHere []*ir.Method
-	suspects       map[string][]*ir.Class
+	classesWith    map[string][]*ir.Class
 }
 
 type unstamped struct {

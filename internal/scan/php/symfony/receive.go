@@ -8,6 +8,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -80,7 +81,7 @@ const openHandler = "this handler may take it, but the message's class was not r
 func (s *scanner) openHandler(t *transport) *handler {
 	for i, h := range s.handlers {
 		class := s.Class(h.handles)
-		if h.takes(t) && class == nil && abstractName.MatchString(ir.ShortName(h.handles)) {
+		if h.takes(t) && class == nil && lexicon.Supertype.Has(ir.ShortName(h.handles)) {
 			return &s.handlers[i]
 		}
 	}

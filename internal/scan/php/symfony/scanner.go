@@ -48,7 +48,7 @@ func read(r *application.Run, p *project, d *deployment) {
 		Run: r, project: p, environment: p.environment(), loaded: map[string]bool{}, routing: map[string][]string{}, middleware: map[string][]string{}, defaultMiddleware: map[string]interpret.Value{},
 		parameters: &interpret.List{}, services: &interpret.List{}, messenger: &interpret.List{}, sending: sending{stamps: map[*interpret.Object]bool{}},
 	}
-	r.Framework = s
+	r.Use(s)
 	// Work that belongs to no class still needs a place in which to run.
 	top := &ir.Class{File: &ir.File{}}
 	s.Isolated(top, s.readConfiguration)

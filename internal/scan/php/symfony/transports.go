@@ -3,12 +3,12 @@ package symfony
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // transport is one entry under framework.messenger.transports.
@@ -74,8 +74,6 @@ func (s *scanner) readTransports(messenger *interpret.List) {
 	}
 }
 
-var brokerName = regexp.MustCompile(`(?i)amqp|rabbit`)
-
 // readDSN keeps only the DSN's path and query: what is before them may be a password.
 func (s *scanner) readDSN(t *transport) {
 	options, dsn := child(t.settings, "options"), t.settings.Entry("dsn")
@@ -92,7 +90,7 @@ func (s *scanner) readDSN(t *transport) {
 	hasOptions := options.Entry("exchange").Value != nil || options.Entry("queues").Value != nil
 	// A placeholder such as "sync://" in .env stands for what the deployment sets.
 	standsIn := hasOptions && len(whole.Defaults) > 0 && slices.Contains([]string{"", "sync", "in-memory", "doctrine", "null", "redis"}, scheme)
-	if !isAMQP && !standsIn && (!unknown || !hasOptions && !brokerName.MatchString(holes[0].Name) && s.project.manifest.Require["symfony/amqp-messenger"] == "") {
+	if !isAMQP && !standsIn && (!unknown || !hasOptions && !lexicon.BrokerSetting.Has(holes[0].Name) && s.project.manifest.Require["symfony/amqp-messenger"] == "") {
 		return
 	}
 	rest, query, _ := strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
