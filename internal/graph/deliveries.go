@@ -119,6 +119,7 @@ func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublis
 		}
 		outcome.Outcome = g.corrected(outcome.Outcome, d.Service, a.Queue.Name, m)
 		d.Verdict, d.At, d.Reason = outcome.Verdict, catalog.At(outcome.At), outcome.Reason
+		d.Decider = catalog.Note{At: catalog.At(outcome.Decider.At), Message: outcome.Decider.What}
 		if d.Verdict == facts.Unhandled && d.Reason != "" {
 			d.Missed = []catalog.Miss{{Reason: d.Reason, Carries: outcome.tested}}
 		}

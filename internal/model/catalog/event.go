@@ -131,6 +131,8 @@ type Delivery struct {
 	SelectsOnUnseen bool `json:"-"`
 	// Reads holds the fields that the handler uses. It is kept in memory only.
 	Reads []Read `json:"-"`
+	// Decider is the call that was judged by its name, and the word that decided. It is kept in memory only.
+	Decider Note `json:"-"`
 }
 
 // Miss is one type of message that a consumer has no handler for. In JSON it is its Reason.

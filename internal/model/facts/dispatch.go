@@ -59,6 +59,8 @@ type Outcome struct {
 	Verdict Verdict  `json:"verdict"`
 	At      Position `json:"at"`
 	Reason  string   `json:"reason,omitempty"`
+	// Decider is the call that was judged by its name, and the word that decided.
+	Decider Step `json:"decider,omitzero"`
 }
 
 // Decode is a payload type and the messages that are decoded into it.

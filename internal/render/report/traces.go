@@ -26,6 +26,9 @@ func (t *Terminal) traces(c *catalog.Catalog) {
 		}
 		for _, d := range e.Deliveries {
 			t.line(0, t.place(bold, d.At), t.paint(plain, "%s reaches %s: %s", e.Quoted(), d.Queue, d.Describe()))
+			if d.Decider.Message != "" {
+				t.note(1, d.Decider)
+			}
 		}
 	}
 	t.line(0)

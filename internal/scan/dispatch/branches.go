@@ -61,7 +61,7 @@ func (r *Recorder) Dispatch(at facts.Position) facts.Dispatch {
 			out.add(dropped, facts.Outcome{Verdict: facts.Ignored, At: sel.at, Reason: "an empty branch names it"})
 		}
 	}
-	out.Default = facts.Outcome{Verdict: facts.CatchAll, At: at}
+	out.Default = facts.Outcome{Verdict: facts.CatchAll, At: at, Decider: r.decider(facts.CatchAll)}
 	if selects {
 		out.add(work, out.Default)
 		r.addMisses(&out)
@@ -108,10 +108,11 @@ func (r *Recorder) addMisses(out *exporter) {
 	slices.Reverse(tests)
 	slices.SortStableFunc(tests, func(a, b miss) int { return cmp.Compare(min(b.form, Switch), min(a.form, Switch)) })
 	tests = slices.CompactFunc(tests, func(a, b miss) bool { return a.at == b.at })
+	decider := r.decider(facts.Unhandled)
 	for _, t := range tests[:len(tests)-1] {
-		out.add(t.cond, facts.Outcome{Verdict: facts.Unhandled, At: t.at})
+		out.add(t.cond, facts.Outcome{Verdict: facts.Unhandled, At: t.at, Decider: decider})
 	}
-	out.Default = facts.Outcome{Verdict: facts.Unhandled, At: tests[len(tests)-1].at}
+	out.Default = facts.Outcome{Verdict: facts.Unhandled, At: tests[len(tests)-1].at, Decider: decider}
 }
 
 type exporter struct {

@@ -65,6 +65,7 @@ type Recorder struct {
 	unresolved []doubt
 	decodes    []decode
 	reads      reads
+	judged     []judged
 	// tests holds the place of each test, with the messages that miss it.
 	tests []miss
 	// bare is set by a test that shows the consumer to select, whatever follows it.

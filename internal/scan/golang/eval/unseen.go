@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
@@ -147,8 +148,11 @@ func selectorOf(c *call) *ast.SelectorExpr {
 }
 
 func (m *machine) noteUnseenAct(callee *unknown, t target, c *call, why lexicon.Purpose, carries carried) {
-	if m.message == nil {
+	if !m.following() {
 		return
+	}
+	if word := m.judge(t).word; m.failing.atAll == 0 && (why != lexicon.Quiet || carries >= carriesContent) {
+		m.message.recorder.Judged(m.path, t.String(), word, func() facts.Position { return m.position(c.pos) })
 	}
 	switch {
 	case why == lexicon.Observe:
