@@ -56,10 +56,12 @@ func statements(f facts.Facts) map[string][]string {
 			add(p.At, "sends", flag("persistent", p.Persistent), flag("mandatory", p.Mandatory), flag("confirmed", p.Confirmed))
 		}
 		for _, e := range s.Exchanges {
-			add(e.At, "exchange", e.Type, flag("durable", e.Durable), flag("auto-delete", e.AutoDelete), flag("internal", e.Internal), arguments(e.Arguments, e.AllArguments))
+			add(e.At, "exchange", e.Type, flag("durable", e.Durable), flag("auto-delete", e.AutoDelete), flag("internal", e.Internal),
+				arguments(e.Arguments, e.AllArguments))
 		}
 		for _, q := range s.Queues {
-			add(q.At, "queue", flag("durable", q.Durable), flag("auto-delete", q.AutoDelete), flag("exclusive", q.Exclusive), arguments(q.Arguments, q.AllArguments))
+			add(q.At, "queue", flag("durable", q.Durable), flag("auto-delete", q.AutoDelete), flag("exclusive", q.Exclusive),
+				arguments(q.Arguments, q.AllArguments))
 		}
 		for _, c := range s.Consumers {
 			add(c.At, "receives", flag("auto-ack", c.AutoAck), flag("prefetch", c.Prefetch))

@@ -122,8 +122,9 @@ func TestHardProgramsEndInAnAnswerOrInUnknown(t *testing.T) {
 		"endless recursion": {program(`func grow(k string) string { return grow(k + "x") }`, `mq.Publish(grow("a"))`), ""},
 		"doubling keys":     {program("", "key := \"k\"\n"+repeat(60, `if len(os.Args) == $i { key += ".$i" }`)+"mq.Publish(key)"), ""},
 		"doubling string":   {program("", "key := \"k\"\n"+repeat(60, "key += key")+"mq.Publish(key)"), ""},
-		"pointer cycle":     {program("type node struct { next *node; key string }", `n := &node{key: "cycle"}; n.next = n; var p any; p = &p; mq.Save(p); mq.Save(n); mq.Publish(n.next.next.key)`), "cycle"},
-		"deep nesting":      {program("", "mq.Publish(\"a\"); _ = "+strings.Repeat("(", 6000)+"1"+strings.Repeat(")", 6000)), ""},
+		"pointer cycle": {program("type node struct { next *node; key string }",
+			`n := &node{key: "cycle"}; n.next = n; var p any; p = &p; mq.Save(p); mq.Save(n); mq.Publish(n.next.next.key)`), "cycle"},
+		"deep nesting": {program("", "mq.Publish(\"a\"); _ = "+strings.Repeat("(", 6000)+"1"+strings.Repeat(")", 6000)), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -237,7 +238,8 @@ func main() {
 	order := catalog.NewIndex(found).Type["example.com/app.Order"]
 	want := []facts.TypeField{
 		{Name: "ID", JSON: "id", Type: "string", Kind: "string", Doc: "ID is unique."},
-		{Name: "Lines", JSON: "lines", Type: "[]main.Line", Kind: "array", Ref: "example.com/app.Line", Optional: true, Element: &facts.Element{Kind: "object"}},
+		{Name: "Lines", JSON: "lines", Type: "[]main.Line", Kind: "array", Ref: "example.com/app.Line", Optional: true,
+			Element: &facts.Element{Kind: "object"}},
 		{Name: "At", JSON: "at", Type: "time.Time", Kind: "string", Format: "date-time"},
 	}
 	if order.Doc != "Order is what was bought." || !reflect.DeepEqual(order.Fields, want) {

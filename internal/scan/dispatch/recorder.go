@@ -146,7 +146,8 @@ func (r *Recorder) Test(path *logic.Cond, form Form, at facts.Position, cases []
 	// Nothing says which side of a test that cannot be expressed is the ordinary one.
 	r.bare = r.bare || hit.Reads(func(v *logic.Var) bool { return v.Test.Op == facts.OpOpaque })
 	whole := func(v *logic.Var) bool { return len(v.Test.Subject.Edits) == 0 }
-	incidental := reach.NamesValue(func(v *logic.Var) bool { return whole(v) && v.Test.Subject.Field == facts.FieldKey }) && !s.Within(hit, reach).NamesValue(whole)
+	incidental := reach.NamesValue(func(v *logic.Var) bool { return whole(v) && v.Test.Subject.Field == facts.FieldKey }) &&
+		!s.Within(hit, reach).NamesValue(whole)
 	for i, sel := range added {
 		r.index.add(len(r.selections)+i, sel.cond)
 		sel.missed, sel.siblings, sel.test, sel.incidental = missed, hit, len(r.tests), incidental && !reach.Holds(nil)
@@ -237,7 +238,8 @@ func (r *Recorder) Do(path *logic.Cond, act Act) {
 	for ; act == Observe && lastMissed >= 0 && !s.Implies(reach, r.tests[lastMissed].cond); lastMissed-- {
 	}
 	for _, i := range r.index.candidates(reach, m.offered) {
-		if sel := r.selections[i]; s.Overlap(reach, sel.cond) && !s.Overlap(reach, sel.missed) && (act != Observe || sel.test > lastMissed && s.Implies(reach, sel.cond)) {
+		if sel := r.selections[i]; s.Overlap(reach, sel.cond) && !s.Overlap(reach, sel.missed) &&
+			(act != Observe || sel.test > lastMissed && s.Implies(reach, sel.cond)) {
 			sel.marks = append(sel.marks, m)
 		}
 	}

@@ -19,7 +19,8 @@ func contractsMatcher(patterns []string, base string) func(*load.Package) bool {
 		if pkg.Origin != load.Scanned {
 			dir = ""
 		}
-		return pkg.Name != "main" && (contracts.Match(patterns, pkg.Dir, pkg.Path, filepath.ToSlash(dir)) || len(patterns) == 0 && contracts.Match(nil, "", pkg.Name))
+		return pkg.Name != "main" && (contracts.Match(patterns, pkg.Dir, pkg.Path, filepath.ToSlash(dir)) ||
+			len(patterns) == 0 && contracts.Match(nil, "", pkg.Name))
 	}
 }
 

@@ -201,7 +201,8 @@ func (d payloadDescriber) shapeOf(typ types.Type, depth int) (shape facts.Elemen
 		}
 		return facts.Element{Kind: "object"}, d.describe(typ)
 	case *types.Basic:
-		for info, kind := range map[types.BasicInfo]string{types.IsString: "string", types.IsBoolean: "boolean", types.IsInteger: "integer", types.IsFloat: "number"} {
+		for info, kind := range map[types.BasicInfo]string{types.IsString: "string", types.IsBoolean: "boolean", types.IsInteger: "integer",
+			types.IsFloat: "number"} {
 			if u.Info()&info != 0 {
 				return facts.Element{Kind: kind}, ""
 			}

@@ -89,7 +89,8 @@ func (m *machine) callBack(f *function, by target, p phase, pos token.Pos) {
 		m.tasks.handed[id] = f
 		m.tasks.later(p, run)
 		if slices.ContainsFunc(slices.Collect(f.body.signature.Params().Variables()), isDelivery) {
-			m.client.strayHandlers = append(m.client.strayHandlers, strayHandler{f.body, m.step(pos, "the handler is passed to "+by.String()+", which has no source here")})
+			m.client.strayHandlers = append(m.client.strayHandlers,
+				strayHandler{f.body, m.step(pos, "the handler is passed to "+by.String()+", which has no source here")})
 		}
 	}
 }

@@ -26,7 +26,8 @@ type channel struct {
 // same also holds for the deliveries of one queue before and after a reconnection.
 func (ch *channel) same(v value) bool {
 	other, ok := v.(*channel)
-	return ok && (other == ch || ch.consumer != nil && other.consumer != nil && ch.consumer.site == other.consumer.site && ch.consumer.Queue == other.consumer.Queue)
+	return ok && (other == ch || ch.consumer != nil && other.consumer != nil && ch.consumer.site == other.consumer.site &&
+		ch.consumer.Queue == other.consumer.Queue)
 }
 
 type listener struct {

@@ -297,7 +297,8 @@ func keyOrOverride(alts []alt) value {
 	for i, a := range alts {
 		key, _ := a.value.(*unknown)
 		header, _ := alts[1-i].value.(*unknown)
-		if key != nil && header != nil && key.subject != nil && key.subject.Field == facts.FieldKey && header.subject != nil && header.subject.Field == facts.FieldHeader {
+		if key != nil && header != nil && key.subject != nil && key.subject.Field == facts.FieldKey && header.subject != nil &&
+			header.subject.Field == facts.FieldHeader {
 			return key
 		}
 	}

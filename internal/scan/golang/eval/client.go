@@ -154,7 +154,8 @@ func (cl *client) bind(c clientCall) {
 			Arguments: cl.arguments(cl.argument(c, c.row.Arguments), c.pos),
 		}
 		// A key that was set as an option long before is changed where it was set.
-		if o := key.origin; o != nil && len(o.from) == 0 && o.frame != cl.frame && o.frame.fn != nil && key.defaults == nil && cl.inProject(o.pos) && cl.fixingFrame(key, nil) == nil {
+		if o := key.origin; o != nil && len(o.from) == 0 && o.frame != cl.frame && o.frame.fn != nil && key.defaults == nil && cl.inProject(o.pos) &&
+			cl.fixingFrame(key, nil) == nil {
 			b.At = cl.prog.Position(o.pos)
 		}
 		cl.noteUnresolved("binding", b.At, map[string]*text{"key": key, "exchange": exchange, "queue": queue})

@@ -55,7 +55,8 @@ func (m *machine) fillArguments(t target, c *call, outcome *unknown) {
 		filled := false
 		m.each(arg, func(arg value) value {
 			p, ok := arg.(pointer)
-			if ok && (decodes || m.blank(p)) && (i > 0 || len(c.args) == 1 || c.spread || takesAddress(c, i) || lexicon.SettingsPackage.Has(t.pkg)) && m.fillable(p, c, i) {
+			if ok && (decodes || m.blank(p)) && (i > 0 || len(c.args) == 1 || c.spread || takesAddress(c, i) || lexicon.SettingsPackage.Has(t.pkg)) &&
+				m.fillable(p, c, i) {
 				m.store(p, m.filling(t, cmp.Or(source, t.receiver), p, outcome.column(i), c.pos))
 				filled = true
 			}
@@ -131,7 +132,8 @@ func (m *machine) filling(t target, source value, p pointer, outcome *unknown, p
 		if id := m.payloadID(typ); id != "" && m.following() {
 			m.message.recorder.Decode(m.path, id)
 		}
-	case isStruct && m.carried(source) == 0 && (lexicon.SettingsPackage.Has(t.pkg) || !lexicon.ReadingRows.Has(t.name) && (lexicon.SettingsType.Has(typeName(typ)) || fromFile(from))):
+	case isStruct && m.carried(source) == 0 && (lexicon.SettingsPackage.Has(t.pkg) ||
+		!lexicon.ReadingRows.Has(t.name) && (lexicon.SettingsType.Has(typeName(typ)) || fromFile(from))):
 		return m.settings.configured(before, typ, "", pos)
 	case lexicon.ReadingRows.Has(t.name) || strings.Contains(t.pkg, "mongo"):
 		if u.kind, u.why = stored, "it is read from a database, and no insert of it was found"; outcome.kind == stored {

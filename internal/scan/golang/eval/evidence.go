@@ -152,6 +152,7 @@ func (m *machine) noteUnresolved(kind string, at facts.Position, parts map[strin
 		if m.inProject(hole.pos) {
 			lost.At = m.prog.Position(hole.pos)
 		}
-		addOnce(m, &m.result.Service.Unresolved, facts.Unresolved{Kind: kind, Part: part, At: at, Lost: lost, Value: hole.label(), FromMessage: hole.carries != 0})
+		addOnce(m, &m.result.Service.Unresolved, facts.Unresolved{Kind: kind, Part: part, At: at, Lost: lost, Value: hole.label(),
+			FromMessage: hole.carries != 0})
 	}
 }

@@ -80,7 +80,8 @@ func (cl *client) passesHandler(f *frame) bool {
 		if h, ok := arg.(*function); ok && cl.inProject(h.body.node.Pos()) && h.body.signature.Params().Len() > 0 {
 			return true
 		}
-		if params := f.fn.body.signature.Params(); i < params.Len() && isInterface(params.At(i).Type()) && lexicon.HandlerType.Has(typeName(params.At(i).Type())) {
+		if params := f.fn.body.signature.Params(); i < params.Len() && isInterface(params.At(i).Type()) &&
+			lexicon.HandlerType.Has(typeName(params.At(i).Type())) {
 			return true
 		}
 	}

@@ -68,7 +68,8 @@ func (cl *client) evidenceOfRow(r *row, publishedAt token.Pos, key, exchange *te
 // travelling gives what a consumer might dispatch on, besides the key.
 func (cl *client) travelling(c clientCall, body value) (subjects []facts.Subject, values []value) {
 	add := func(field facts.Field, path string, v value) {
-		if _, isNumber := alternativesOf(v)[0].value.(number); (isString(v) || isNumber) && (path == "" || lexicon.Discriminator.Has(path) || field == facts.FieldHeader && !isChoice(v)) {
+		if _, isNumber := alternativesOf(v)[0].value.(number); (isString(v) || isNumber) &&
+			(path == "" || lexicon.Discriminator.Has(path) || field == facts.FieldHeader && !isChoice(v)) {
 			subjects, values = append(subjects, facts.Subject{Field: field, Path: path}), append(values, v)
 		}
 	}

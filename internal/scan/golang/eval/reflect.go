@@ -19,7 +19,8 @@ func (lib *standardLibrary) callReflect(t target, c *call) value {
 	}
 	// A reflect.Value is an unknown that holds the value.
 	wrap := func(v value) value {
-		return &unknown{kind: result, pkg: t.pkg, pos: c.pos, why: "it is made by reflection", holds: v, variable: lib.space.NewVar(nil), carries: lib.carried(v)}
+		return &unknown{kind: result, pkg: t.pkg, pos: c.pos, why: "it is made by reflection", holds: v, variable: lib.space.NewVar(nil),
+			carries: lib.carried(v)}
 	}
 	typeOf := func(v value) value {
 		return lib.each(v, func(v value) value {

@@ -14,7 +14,8 @@ func (m *machine) spell(v value, pos token.Pos, use func(*text)) {
 	// Beside a real value, one that was never assigned, in whole or in one word, is
 	// a path that is not meant to happen.
 	if c, ok := v.(*choice); ok {
-		if set := slices.DeleteFunc(slices.Clone(c.alts), func(a alt) bool { return a.value == unsetText || a.value == (null{}) || lacksWord(a.value) }); len(set) > 0 {
+		if set := slices.DeleteFunc(slices.Clone(c.alts),
+			func(a alt) bool { return a.value == unsetText || a.value == (null{}) || lacksWord(a.value) }); len(set) > 0 {
 			v = &choice{set}
 		}
 	}

@@ -193,7 +193,8 @@ func (lib *standardLibrary) callContext(t target, c *call) value {
 	}
 	if ctx, ok := t.receiver.(*unknown); ok && t.name == "Value" {
 		for _, e := range slices.Backward(ctx.scope) {
-			if a, b := lib.typeOf(e.key), lib.typeOf(c.arg(0)); (a == b || a != nil && b != nil && types.Identical(a, b)) && lib.equal(e.key, c.arg(0)) != logic.False {
+			if a, b := lib.typeOf(e.key), lib.typeOf(c.arg(0)); (a == b || a != nil && b != nil && types.Identical(a, b)) &&
+				lib.equal(e.key, c.arg(0)) != logic.False {
 				return e.value
 			}
 		}

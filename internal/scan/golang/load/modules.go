@@ -134,7 +134,8 @@ func (p *Program) readModule(dir string) *Module {
 	}
 	if err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")
-		p.report(facts.Position{File: p.Relative(path)}, "go.mod does not parse, so its dependencies were not read: "+facts.WithoutLiterals(first), "correct the file")
+		p.report(facts.Position{File: p.Relative(path)}, "go.mod does not parse, so its dependencies were not read: "+facts.WithoutLiterals(first),
+			"correct the file")
 		return m
 	}
 	for _, r := range file.Require {
