@@ -16,16 +16,22 @@ const asyncAPIParser = "../../test/npm"
 func oddSystem(t *testing.T) (args []string) {
 	t.Helper()
 	var bindings []map[string]string
-	for _, name := range append([]string{"a/b", "a b", "a-b", "a_b", "{id}", "~1", "__proto__", "constructor", "$ref", "x-key", "0", "счёт", ""}, hostileNames...) {
+	for _, name := range append([]string{"a/b", "a b", "a-b", "a_b", "{id}", "~1", "__proto__", "constructor", "$ref", "x-key", "0", "счёт", ""},
+		hostileNames...) {
 		for _, vhost := range []string{"/", "eu/west"} {
-			bindings = append(bindings, map[string]string{"vhost": vhost, "source": "a", "destination": "q" + name, "destination_type": "queue", "routing_key": name})
+			bindings = append(bindings, map[string]string{
+				"vhost": vhost, "source": "a", "destination": "q" + name, "destination_type": "queue", "routing_key": name,
+			})
 			if name != "" {
-				bindings = append(bindings, map[string]string{"vhost": vhost, "source": name, "destination": name, "destination_type": "queue", "routing_key": ""})
+				bindings = append(bindings, map[string]string{
+					"vhost": vhost, "source": name, "destination": name, "destination_type": "queue", "routing_key": "",
+				})
 			}
 		}
 	}
 	definitions, _ := json.Marshal(map[string]any{"bindings": bindings, "exchanges": []map[string]string{
-		{"vhost": "/", "name": "a", "type": "direct"}, {"vhost": "/", "name": "0", "type": "fanout"}, {"vhost": "/", "name": "late", "type": "x-delayed-message"},
+		{"vhost": "/", "name": "a", "type": "direct"}, {"vhost": "/", "name": "0", "type": "fanout"},
+		{"vhost": "/", "name": "late", "type": "x-delayed-message"},
 	}})
 	dir := extract(t, "-- definitions.json --\n"+string(definitions)+strings.ReplaceAll(`
 -- go.mod --
@@ -104,7 +110,8 @@ func TestAsyncAPIKeepsEveryEventApart(t *testing.T) {
 	if err := json.Unmarshal([]byte(text), &document); err != nil {
 		t.Fatal(err)
 	}
-	if err := json.Unmarshal([]byte(evcatalog(t, exitClean, append([]string{"export"}, args...)...)), &catalogue); err != nil || len(document.Channels) != len(catalogue.Events) {
+	if err := json.Unmarshal([]byte(evcatalog(t, exitClean, append([]string{"export"}, args...)...)), &catalogue); err != nil ||
+		len(document.Channels) != len(catalogue.Events) {
 		t.Errorf("%d events have %d channels (%v)", len(catalogue.Events), len(document.Channels), err)
 	}
 	compact := strings.Join(strings.Fields(text), "")

@@ -87,7 +87,8 @@ func (flags checkFlags) conclude(log io.Writer, c *catalog.Catalog, settings con
 		if err := b.Write(flags.writeBaseline); err != nil {
 			return err
 		}
-		fmt.Fprintf(log, "Wrote %s: %s, %s\n", report.Printable(flags.writeBaseline), prose.Count(len(b.Findings), "finding"), prose.Count(len(b.Verified), "verified delivery"))
+		fmt.Fprintf(log, "Wrote %s: %s, %s\n",
+			report.Printable(flags.writeBaseline), prose.Count(len(b.Findings), "finding"), prose.Count(len(b.Verified), "verified delivery"))
 	case flags.strict && has(catalog.Warning):
 		return errFindings
 	}

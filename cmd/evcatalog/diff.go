@@ -20,7 +20,8 @@ Deliveries that are newly unhandled come first. Changes do not fail it.`,
   evcatalog diff base.json head.json --format markdown >> "$GITHUB_STEP_SUMMARY"`,
 		Args: func(_ *cobra.Command, files []string) error {
 			if len(files) != 2 {
-				return fmt.Errorf("diff takes two catalogues and got %d: write each with 'evcatalog export > FILE', then run 'evcatalog diff OLD.json NEW.json'", len(files))
+				return fmt.Errorf("diff takes two catalogues and got %d: write each with 'evcatalog export > FILE', "+
+					"then run 'evcatalog diff OLD.json NEW.json'", len(files))
 			}
 			if files[0] == "-" && files[1] == "-" {
 				return errors.New("only one catalogue can come from standard input: name a file for the other")

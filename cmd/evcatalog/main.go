@@ -60,7 +60,8 @@ Exit codes: 0 clean, 1 findings at error level, 2 could not run.`,
   evcatalog build -o _site        write the catalogue as a static site`,
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 	}
-	root.AddCommand(buildCommand(), serveCommand(), checkCommand(), diffCommand(), exportCommand(), routeCommand(), scanCommand(), rulesCommand(), initCommand(), versionCommand())
+	root.AddCommand(buildCommand(), serveCommand(), checkCommand(), diffCommand(),
+		exportCommand(), routeCommand(), scanCommand(), rulesCommand(), initCommand(), versionCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -123,7 +123,8 @@ func (r runner) gitlab(extended, job gitlabJob, repository, ref string, variable
 	}
 	script := []string{clone(repository, ref, ".")}
 	if len(job.Artifacts.Paths) > 0 {
-		script = append(script, fmt.Sprintf(`cp -R %q/. .; trap 'cd "$CI_PROJECT_DIR" && cp -R %s %[1]q' EXIT`, r.artifacts, strings.Join(job.Artifacts.Paths, " ")))
+		script = append(script, fmt.Sprintf(`cp -R %q/. .; trap 'cd "$CI_PROJECT_DIR" && cp -R %s %[1]q' EXIT`,
+			r.artifacts, strings.Join(job.Artifacts.Paths, " ")))
 	}
 	for _, step := range append(extended.BeforeScript, job.Script...) {
 		if !installs(step) {

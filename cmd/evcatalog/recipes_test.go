@@ -20,9 +20,10 @@ import (
 
 const (
 	keysFile     = "package contracts\n\nconst Exchange = \"events\"\nconst Placed = \"order.placed\"\n"
-	serviceStart = "package main\n\nimport (\n\t\"example.com/contracts\"\n\tamqp \"github.com/rabbitmq/amqp091-go\"\n)\n\nvar ch *amqp.Channel\n\nfunc main() {\n"
-	publishes    = serviceStart + "\tch.Publish(contracts.Exchange, contracts.Placed, false, false, amqp.Publishing{})\n}\n"
-	consumes     = serviceStart + `	ch.QueueBind("shipping", "order.*", contracts.Exchange, false, nil)
+	serviceStart = "package main\n\nimport (\n\t\"example.com/contracts\"\n" +
+		"\tamqp \"github.com/rabbitmq/amqp091-go\"\n)\n\nvar ch *amqp.Channel\n\nfunc main() {\n"
+	publishes = serviceStart + "\tch.Publish(contracts.Exchange, contracts.Placed, false, false, amqp.Publishing{})\n}\n"
+	consumes  = serviceStart + `	ch.QueueBind("shipping", "order.*", contracts.Exchange, false, nil)
 	deliveries, _ := ch.Consume("shipping", "", false, false, false, false, nil)
 	for d := range deliveries {
 		if d.RoutingKey == contracts.Placed {

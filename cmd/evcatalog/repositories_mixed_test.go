@@ -30,8 +30,9 @@ func TestFactsOfPHPAndJava(t *testing.T) {
 	}
 
 	writeFiles(t, checkouts, map[string]string{
-		"contracts/src/OrderLost.php":                 "<?php\nnamespace Acme\\Contracts;\n\nfinal class OrderLost { public const ROUTING_KEY = 'order.lost'; }\n",
-		"keys/pom.xml":                                "<project><artifactId>keys</artifactId></project>",
+		"contracts/src/OrderLost.php": "<?php\nnamespace Acme\\Contracts;\n\n" +
+			"final class OrderLost { public const ROUTING_KEY = 'order.lost'; }\n",
+		"keys/pom.xml": "<project><artifactId>keys</artifactId></project>",
 		"keys/src/main/java/acme/contracts/Keys.java": `package acme.contracts; public final class Keys { public static final String FOUND = "order.found"; }`,
 	})
 	for repository, key := range map[string]string{"contracts": "order.lost", "keys": "order.found"} {
@@ -42,7 +43,9 @@ func TestFactsOfPHPAndJava(t *testing.T) {
 	}
 
 	// Without their contracts, neither is recorded.
-	writeFiles(t, checkouts, map[string]string{"shipping/src/main/java/acme/shipping/Keyed.java": "package acme.shipping; import acme.contracts.Keys; class Keyed {}"})
+	writeFiles(t, checkouts, map[string]string{
+		"shipping/src/main/java/acme/shipping/Keyed.java": "package acme.shipping; import acme.contracts.Keys; class Keyed {}",
+	})
 	if err := os.RemoveAll(filepath.Join(checkouts, "contracts")); err != nil {
 		t.Fatal(err)
 	}

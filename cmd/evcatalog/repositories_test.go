@@ -72,11 +72,13 @@ func Subscribe(queue, pattern string, handle func(key string, body []byte)) {
 func randomSystem(r *rand.Rand) map[string]map[string]string {
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
 	constants := []string{"OrderPlaced", "OrderPaid", "OrderAudited", "StockMoved", "StockCounted", "OrderTracked", "OrderStem"}
-	keys := "package contracts\n\nconst Exchange = \"events\"\n\ntype Status string\n\nconst Open Status = \"order.open\"\n\n// Order is a payload.\ntype Order struct{ ID string }\n"
+	keys := "package contracts\n\nconst Exchange = \"events\"\n\ntype Status string\n\n" +
+		"const Open Status = \"order.open\"\n\n// Order is a payload.\ntype Order struct{ ID string }\n"
 	for _, name := range constants {
 		keys += fmt.Sprintf("\n// %s is documented.\nconst %[1]s = %q\n", name, strings.ToLower(name[:5]+"."+name[5:]))
 	}
-	const requires = "\nrequire example.com/contracts v0.0.0\nrequire example.com/bus v0.0.0\nreplace example.com/contracts => ../contracts\nreplace example.com/bus => ../bus\n"
+	const requires = "\nrequire example.com/contracts v0.0.0\nrequire example.com/bus v0.0.0\n" +
+		"replace example.com/contracts => ../contracts\nreplace example.com/bus => ../bus\n"
 	system := map[string]map[string]string{
 		"contracts": {"go.mod": "module example.com/contracts\n", "keys.go": keys},
 		"bus":       {"go.mod": "module example.com/bus\n" + requires, "bus.go": busLibrary},
@@ -85,11 +87,13 @@ func randomSystem(r *rand.Rand) map[string]map[string]string {
 		files := map[string]string{"go.mod": "module example.com/" + name + pick("", "-service") + "\n" + requires, "CODEOWNERS": "* @acme/" + name + "\n"}
 		for i, dir := range [][]string{{"."}, {"cmd/worker"}, {"cmd/worker", "cmd/api"}, {"cmd", "jobs/worker"}}[r.IntN(4)] {
 			body := fmt.Sprintf("\tbus.Publish(contracts.%s, %s)\n", pick(constants[:5]...), pick("contracts.Order{}", "struct{ Total int }{}"))
-			body += pick("", "\tws.SendFrame(contracts.OrderTracked)\n", "\tbus.Publish(contracts.OrderStem+\".x\", nil)\n", "\tvar _ struct{ S contracts.Status }\n", "\tbus.Publish(os.Getenv(\"KEY\"), nil)\n")
+			body += pick("", "\tws.SendFrame(contracts.OrderTracked)\n", "\tbus.Publish(contracts.OrderStem+\".x\", nil)\n",
+				"\tvar _ struct{ S contracts.Status }\n", "\tbus.Publish(os.Getenv(\"KEY\"), nil)\n")
 			body += fmt.Sprintf("\tbus.Subscribe(\"%s.%d\", %q, func(key string, body []byte) {\n\t\tswitch key {\n\t\tcase contracts.%s:\n"+
 				"\t\t\tvar o %s\n\t\t\tjson.Unmarshal(body, &o)\n\t\t\tos.Remove(o.ID)\n\t\t}\n\t})\n",
 				name, i, pick("order.*", "stock.*", "#", "order.paid"), pick(constants[:5]...), pick("contracts.Order", "struct{ ID string }"))
-			files[filepath.Join(dir, "main.go")] = "package main\n\nimport (\n\t\"encoding/json\"\n\t\"os\"\n\n\t\"example.com/bus\"\n\t\"example.com/contracts\"\n\t\"github.com/gobwas/ws\"\n)\n\nfunc main() {\n" + body + "}\n"
+			files[filepath.Join(dir, "main.go")] = "package main\n\nimport (\n\t\"encoding/json\"\n\t\"os\"\n\n" +
+				"\t\"example.com/bus\"\n\t\"example.com/contracts\"\n\t\"github.com/gobwas/ws\"\n)\n\nfunc main() {\n" + body + "}\n"
 		}
 		system[name] = files
 	}

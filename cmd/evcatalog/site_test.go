@@ -188,7 +188,8 @@ func TestAnyNameStaysText(t *testing.T) {
 	if !strings.Contains(parse(t, files["events/orders/orders.html"]).text, "List<Order>") {
 		t.Error("the comment lost its angle brackets")
 	}
-	if output := evcatalog(t, exitCouldNotRun, append([]string{"check"}, args...)...); strings.ContainsAny(output, "\x1b\x00") || strings.Contains(output, "\n::") {
+	if output := evcatalog(t, exitCouldNotRun, append([]string{"check"}, args...)...); strings.ContainsAny(output, "\x1b\x00") ||
+		strings.Contains(output, "\n::") {
 		t.Errorf("a name reached the terminal raw:\n%q", output)
 	}
 }

@@ -139,7 +139,8 @@ func (s *sources) input(dirs []string) (pipeline.Input, error) {
 	now, err := clock()
 	return pipeline.Input{Dirs: dirs, Config: c, Confined: s.confined, WithContext: s.withContext, Broker: broker.Connection{
 		URL: c.Broker, CAFile: c.BrokerCA, CertFile: c.BrokerCert, KeyFile: c.BrokerKey, Vhost: c.Vhost, Timeout: s.timeout, Now: now,
-		User: os.Getenv("EVCATALOG_BROKER_USER"), Password: os.Getenv("EVCATALOG_BROKER_PASSWORD"), Token: strings.TrimSpace(os.Getenv("EVCATALOG_BROKER_TOKEN")),
+		User: os.Getenv("EVCATALOG_BROKER_USER"), Password: os.Getenv("EVCATALOG_BROKER_PASSWORD"),
+		Token: strings.TrimSpace(os.Getenv("EVCATALOG_BROKER_TOKEN")),
 	}}, err
 }
 

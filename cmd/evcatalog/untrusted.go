@@ -42,12 +42,14 @@ func (s *sources) distrust(found, settled config.Config, bounds confine.Bounds) 
 	}
 	for _, path := range named {
 		if slices.Contains(pathsIn(settled), path) && !slices.Contains(pathsIn(s.given), path) && !bounds.Holds(path) {
-			return fmt.Errorf("%s names %s, which is outside its repository and the scanned folders. %s; or pass the path by its flag", found.Path, path, remedy)
+			return fmt.Errorf("%s names %s, which is outside its repository and the scanned folders. %s; or pass the path by its flag",
+				found.Path, path, remedy)
 		}
 	}
 	hasSecret := os.Getenv("EVCATALOG_BROKER_PASSWORD")+os.Getenv("EVCATALOG_BROKER_TOKEN") != "" || s.flags.Changed("broker-key")
 	if hasSecret && found.Broker != "" && !s.flags.Changed("broker") && (s.confined || inPullRequest()) {
-		return fmt.Errorf("%s names the broker, and a pull request could change it to get the credentials in the environment. %s; or set EVCATALOG_BROKER", found.Path, remedy)
+		return fmt.Errorf("%s names the broker, and a pull request could change it to get the credentials in the environment. %s; or set EVCATALOG_BROKER",
+			found.Path, remedy)
 	}
 	return nil
 }

@@ -22,7 +22,9 @@ type jsonFile struct {
 	exported bool
 }
 
-var definitionLists = map[string]bool{"vhosts": true, "exchanges": true, "queues": true, "bindings": true, "policies": true, "operator_policies": true, "parameters": true}
+var definitionLists = map[string]bool{
+	"vhosts": true, "exchanges": true, "queues": true, "bindings": true, "policies": true, "operator_policies": true, "parameters": true,
+}
 
 // errNoTopology marks a well-formed file that is about something else.
 var errNoTopology = errors.New("holds no RabbitMQ topology")
@@ -39,7 +41,8 @@ func (b *builder) readJSON(path string, text []byte) error {
 	f := &jsonFile{builder: b, path: path, decoder: json.NewDecoder(bytes.NewReader(text)), lines: textfile.Lines{Text: text}}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &header)); ok {
 		line := f.lines.At(int(syntax.Offset) - 1)
-		return cmp.Or(templateOnLine(path, text, line), fmt.Errorf("%s:%d: not valid JSON: %w. Correct it, or export the definitions again", path, line, syntax))
+		return cmp.Or(templateOnLine(path, text, line),
+			fmt.Errorf("%s:%d: not valid JSON: %w. Correct it, or export the definitions again", path, line, syntax))
 	}
 	if header.Format == facts.Format {
 		return fmt.Errorf("%s holds a repository's facts, for --facts", path)
@@ -124,6 +127,8 @@ func (f *jsonFile) checkRendered(it item, at facts.Position) error {
 	if !f.exported {
 		return unrendered(found)
 	}
-	f.Unseen = append(f.Unseen, facts.Problem{At: at, Message: found + " looks like a template's placeholder, but is taken as it stands", Fix: "if the file is a template, render it first"})
+	f.Unseen = append(f.Unseen, facts.Problem{
+		At: at, Message: found + " looks like a template's placeholder, but is taken as it stands", Fix: "if the file is a template, render it first",
+	})
 	return nil
 }

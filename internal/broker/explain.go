@@ -25,7 +25,8 @@ func (s *session) explain(err error, vhost string) error {
 	case errors.Is(err, context.DeadlineExceeded):
 		cause = fmt.Sprintf("no answer within %s. Check the address, or raise --broker-timeout", s.Timeout)
 	case wasRedirected:
-		cause = fmt.Sprintf("%v, which is not followed, so that the credentials stay with the host that you named. If that is the broker, give its address", elsewhere)
+		cause = fmt.Sprintf("%v, which is not followed, so that the credentials stay with the host that you named. "+
+			"If that is the broker, give its address", elsewhere)
 	case errors.Is(err, errReplyTooLarge):
 		cause = fmt.Sprintf("%v. Check the address, or export the definitions and pass them with --definitions", errReplyTooLarge)
 	case failed && status > 0 && status < http.StatusMultipleChoices:

@@ -71,7 +71,10 @@ type parameter struct {
 // Export merges a topology and sorts it, so that a saved copy changes only when the topology does.
 func Export(t topology.Topology) Definitions {
 	n := routing.New(t)
-	d := Definitions{ExportedBy: "evcatalog", Vhosts: []vhostJSON{}, Exchanges: []entry{}, Queues: []entry{}, Bindings: []binding{}, Policies: []policy{}, Parameters: []parameter{}}
+	d := Definitions{
+		ExportedBy: "evcatalog", Vhosts: []vhostJSON{}, Exchanges: []entry{},
+		Queues: []entry{}, Bindings: []binding{}, Policies: []policy{}, Parameters: []parameter{},
+	}
 	defaultType := t.DefaultQueueTypes()
 	for _, name := range t.VhostNames() {
 		v := vhostJSON{Name: name}
@@ -80,7 +83,9 @@ func Export(t topology.Topology) Definitions {
 	}
 	for _, e := range n.Exchanges {
 		if len(e.Origins) > 0 && !routing.Predeclared(e.Name) {
-			d.Exchanges = append(d.Exchanges, entry{Vhost: e.Vhost, Name: e.Name, Type: e.Type, Durable: e.Durable, AutoDelete: e.AutoDelete, Internal: e.Internal, Arguments: copyOf(e.Arguments)})
+			d.Exchanges = append(d.Exchanges, entry{
+				Vhost: e.Vhost, Name: e.Name, Type: e.Type, Durable: e.Durable, AutoDelete: e.AutoDelete, Internal: e.Internal, Arguments: copyOf(e.Arguments),
+			})
 		}
 	}
 	for _, q := range n.Queues {

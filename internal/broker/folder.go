@@ -14,7 +14,8 @@ import (
 )
 
 var (
-	jsonSigns  = regexp.MustCompile(`"(rabbit_version|destination_type|source_name|auto_delete|apply-to|src-uri)"|"(exchanges|vhosts)"\s*:\s*\[\s*\{|"name"\s*:\s*"amq\.direct"|"queues"\s*:\s*\[\s*\{[^{}]*"(durable|vhost)"|rabbitmq\.com/v1`)
+	jsonSigns = regexp.MustCompile(`"(rabbit_version|destination_type|source_name|auto_delete|apply-to|src-uri)"|` +
+		`"(exchanges|vhosts)"\s*:\s*\[\s*\{|"name"\s*:\s*"amq\.direct"|"queues"\s*:\s*\[\s*\{[^{}]*"(durable|vhost)"|rabbitmq\.com/v1`)
 	yamlSigns  = regexp.MustCompile(`apiVersion\W+rabbitmq\.com/`)
 	tableSigns = regexp.MustCompile(`(?i)source_name\W.*destination_name|Listing (bindings|exchanges|queues) for vhost`)
 )
@@ -76,4 +77,5 @@ func (b *builder) readIfTopology(path, name string) error {
 }
 
 // isCatalogue matches evcatalog's own catalog.json and facts, which also list exchanges and bindings.
-var isCatalogue = regexp.MustCompile(`\A\s*\{\s*("version":\s*\d+,\s*"(summary|brokerReadAt|environment|repositories|managementUrl|documents)"|"format":\s*"evcatalog-facts")`)
+var isCatalogue = regexp.MustCompile(`\A\s*\{\s*("version":\s*\d+,\s*"(summary|brokerReadAt|environment|repositories|managementUrl|documents)"|` +
+	`"format":\s*"evcatalog-facts")`)

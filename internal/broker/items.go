@@ -173,7 +173,8 @@ func (b *builder) addBinding(it item, vhost string, origins []topology.Origin) e
 		return fmt.Errorf("a binding's destination type is queue or exchange, not %q", to)
 	}
 	b.Bindings = append(b.Bindings, topology.Binding{
-		Vhost: vhost, Exchange: *source, Destination: *destination, To: to, Key: facts.Literal(it.RoutingKey), Arguments: facts.Arguments(it.Arguments).WithoutPasswords(), Origins: origins,
+		Vhost: vhost, Exchange: *source, Destination: *destination, To: to, Key: facts.Literal(it.RoutingKey),
+		Arguments: facts.Arguments(it.Arguments).WithoutPasswords(), Origins: origins,
 	})
 	return nil
 }
@@ -184,7 +185,8 @@ func (b *builder) addPolicy(ref topology.Ref, it item, operator bool, origins []
 	}
 	priority, _ := it.Priority.Float64() // none is zero
 	b.Policies = append(b.Policies, topology.Policy{
-		Ref: ref, Pattern: *it.Pattern, ApplyTo: strings.ToLower(it.ApplyTo), Priority: int(priority), Definition: facts.Arguments(it.Definition).WithoutSecrets(), Operator: operator, Origins: origins,
+		Ref: ref, Pattern: *it.Pattern, ApplyTo: strings.ToLower(it.ApplyTo), Priority: int(priority),
+		Definition: facts.Arguments(it.Definition).WithoutSecrets(), Operator: operator, Origins: origins,
 	})
 	return nil
 }

@@ -131,7 +131,8 @@ func (s *session) readVhosts(vhosts []string) error {
 		if refusal = s.explain(err, s.vhost); s.transport.status != http.StatusUnauthorized {
 			return refusal
 		}
-		s.unseen(fmt.Sprintf("user %s may not look into vhost %q, so it is left out", s.User, s.vhost), "pass --vhost to say which one matters, or "+grant(s.vhost, s.User))
+		s.unseen(fmt.Sprintf("user %s may not look into vhost %q, so it is left out", s.User, s.vhost),
+			"pass --vhost to say which one matters, or "+grant(s.vhost, s.User))
 	}
 	if len(s.Vhosts) == 0 {
 		return refusal

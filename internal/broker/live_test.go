@@ -57,7 +57,8 @@ func succeed(t *testing.T) func(*http.Response, error) {
 func addUser(t *testing.T, node *rabbittest.Node, name, tag string, vhosts ...string) {
 	succeed(t)(node.Admin.PutUser(name, rabbithole.UserSettings{Password: secret, Tags: rabbithole.UserTags{tag}})) //nolint:bodyclose // succeed does
 	for _, vhost := range vhosts {
-		succeed(t)(node.Admin.UpdatePermissionsIn(vhost, name, rabbithole.Permissions{Configure: "^$", Write: "^$", Read: "^$"})) //nolint:bodyclose // succeed does
+		nothing := rabbithole.Permissions{Configure: "^$", Write: "^$", Read: "^$"}
+		succeed(t)(node.Admin.UpdatePermissionsIn(vhost, name, nothing)) //nolint:bodyclose // succeed does
 	}
 }
 
@@ -112,12 +113,16 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 func TestWaysToTypeTheURL(t *testing.T) {
 	node, vhost := liveVhost(t)
 	prefixed := serve(t, http.StripPrefix("/rabbit", proxyTo(t, node)).ServeHTTP) + "/rabbit"
-	for _, address := range []string{node.API, node.API + "/", node.API + "/api", node.API + "/api/", node.API + "/#/queues", strings.TrimPrefix(node.API, "http://"), prefixed, prefixed + "/api"} {
+	for _, address := range []string{
+		node.API, node.API + "/", node.API + "/api", node.API + "/api/",
+		node.API + "/#/queues", strings.TrimPrefix(node.API, "http://"), prefixed, prefixed + "/api",
+	} {
 		expectRead(t, Connection{URL: address, User: "guest", Password: "guest", Vhost: vhost}, vhost)
 	}
 	expectRead(t, Connection{URL: node.AdminURL()}, vhost)
 	expectRefusal(t, Connection{URL: node.AdminURL() + "/wrong"}, "404 Not Found. Give the address of the management UI")
-	expectRefusal(t, Connection{URL: strings.Replace(node.AMQP("/"), ":guest", ":"+secret, 1)}, "is for AMQP, but evcatalog reads the management API: try http://127.0.0.1:15672")
+	expectRefusal(t, Connection{URL: strings.Replace(node.AMQP("/"), ":guest", ":"+secret, 1)},
+		"is for AMQP, but evcatalog reads the management API: try http://127.0.0.1:15672")
 	expectRefusal(t, Connection{URL: strings.Replace(strings.TrimSuffix(node.AMQP(""), "/"), "amqp", "http", 1)}, "does not speak HTTP")
 	expectRefusal(t, Connection{URL: strings.Replace(node.API, "//", "//user:"+secret+"/x@", 1)}, "percent-encoded")
 }
@@ -137,10 +142,12 @@ func TestWhatAUserCannotSeeIsSaid(t *testing.T) {
 	addUser(t, node, "policymaker", "policymaker", vhost)
 
 	least := expectRead(t, Connection{URL: node.API, User: "least", Password: secret}, vhost)
-	if said := strings.Join(describe(least), "\n"); !strings.Contains(said, "may not see shovels or federation upstreams") || !strings.Contains(said, "may see only the vhosts") {
+	if said := strings.Join(describe(least), "\n"); !strings.Contains(said, "may not see shovels or federation upstreams") ||
+		!strings.Contains(said, "may see only the vhosts") {
 		t.Errorf("it does not say what is hidden: %s", said)
 	}
-	if more := expectRead(t, Connection{URL: node.API, User: "policymaker", Password: secret, Vhost: vhost}, vhost); len(more.Links) != 1 || len(more.Unseen) != 0 {
+	if more := expectRead(t, Connection{URL: node.API, User: "policymaker", Password: secret, Vhost: vhost}, vhost); len(more.Links) != 1 ||
+		len(more.Unseen) != 0 {
 		t.Errorf("a policymaker sees %q", describe(more))
 	}
 }

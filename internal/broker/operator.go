@@ -86,7 +86,9 @@ func (b *builder) readManifests(path string, text []byte) error {
 				err = fmt.Errorf("%s: %w", at, err)
 			}
 		} else if strings.HasPrefix(m.APIVersion, operatorGroup) && !otherKinds.MatchString(m.Kind) {
-			b.Unseen = append(b.Unseen, facts.Problem{At: at, Message: fmt.Sprintf("the kind %q is not known, so this manifest is left out", m.Kind), Fix: "check its spelling"})
+			b.Unseen = append(b.Unseen, facts.Problem{
+				At: at, Message: fmt.Sprintf("the kind %q is not known, so this manifest is left out", m.Kind), Fix: "check its spelling",
+			})
 		}
 		for j := range m.Items {
 			// An alias can make a list its own item.
@@ -184,7 +186,8 @@ func (b *builder) noteCluster(name string, at facts.Position) {
 	} else {
 		b.Unseen = append(b.Unseen, facts.Problem{
 			At: at, Fix: "pass the manifests of one cluster at a time",
-			Message: fmt.Sprintf("this manifest is for cluster %s and %s is for %s, but they are read as one broker", name, b.firstCluster.At, b.firstCluster.What),
+			Message: fmt.Sprintf("this manifest is for cluster %s and %s is for %s, but they are read as one broker",
+				name, b.firstCluster.At, b.firstCluster.What),
 		})
 	}
 	b.clusters[name] = true

@@ -104,7 +104,8 @@ func (t *table) readHeader(line string) (bool, error) {
 		return true, nil
 	}
 	if spacedTitle.MatchString(line) {
-		return false, errors.New("the columns are not separated by tabs or commas, so empty ones are lost: redirect rabbitmqctl's output to a file instead of copying it")
+		return false, errors.New("the columns are not separated by tabs or commas, " +
+			"so empty ones are lost: redirect rabbitmqctl's output to a file instead of copying it")
 	}
 	return false, nil
 }
@@ -142,7 +143,8 @@ func (t *table) readRow(line string, at facts.Position) error {
 	}
 	it := item{
 		Vhost: cmp.Or(cell("vhost"), t.vhost), Name: new(cell("name")), Type: cell("type"), Internal: flag(strings.EqualFold(cell("internal"), "true")),
-		Source: new(cell("source_name")), Destination: new(cell("destination_name")), DestinationType: cell("destination_kind"), RoutingKey: cell("routing_key"),
+		Source: new(cell("source_name")), Destination: new(cell("destination_name")),
+		DestinationType: cell("destination_kind"), RoutingKey: cell("routing_key"),
 	}
 	if terms := cell("arguments"); terms != "" && json.Unmarshal(erlangToJSON(terms), &it.Arguments) != nil {
 		return errors.New("the arguments cannot be read: list them with --formatter json")

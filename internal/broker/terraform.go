@@ -40,7 +40,8 @@ func (b *builder) addResource(list string, r *terraform.Resource) error {
 	it := item{Name: r.Text("name"), Vhost: topology.DefaultVhost}
 	switch list {
 	case "bindings":
-		it.Source, it.Destination, it.DestinationType, it.RoutingKey = r.Text("source"), r.Text("destination"), orEmpty(r.Text("destination_type")), orEmpty(r.Text("routing_key"))
+		it.Source, it.Destination = r.Text("source"), r.Text("destination")
+		it.DestinationType, it.RoutingKey = orEmpty(r.Text("destination_type")), orEmpty(r.Text("routing_key"))
 		it.Arguments = argumentsOf(r, "")
 	case "policies", "operator_policies":
 		it.Pattern, it.ApplyTo, it.Priority = r.Text("policy.pattern"), orEmpty(r.Text("policy.apply_to")), json.Number(orEmpty(r.Text("policy.priority")))

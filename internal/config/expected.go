@@ -37,5 +37,6 @@ func (c Config) CheckExpected(services []facts.Service) error {
 	if missing == nil {
 		return nil
 	}
-	return fmt.Errorf("expected services are missing: %s. Pass their facts with --facts, scan their folders, or take them out of expected-services", strings.Join(missing, ", "))
+	return fmt.Errorf("expected services are missing: %s. Pass their facts with --facts, scan their folders, or take them out of expected-services",
+		strings.Join(missing, ", "))
 }

@@ -90,7 +90,8 @@ func (c Config) checkMatches(services []facts.Service) error {
 	}
 	var errs []error
 	for _, entry := range c.Services {
-		if entry.Exact || slices.Contains(names, entry.Match) || slices.ContainsFunc(services, func(s facts.Service) bool { return entry.matches(s.Name, s.Dir) }) {
+		if entry.Exact || slices.Contains(names, entry.Match) ||
+			slices.ContainsFunc(services, func(s facts.Service) bool { return entry.matches(s.Name, s.Dir) }) {
 			continue
 		}
 		if nearest, edits := spelling.Nearest(entry.Match, names); edits == 0 || edits > 0 && edits <= 2 && len(entry.Match) > 2*edits {

@@ -54,7 +54,8 @@ func TestPayloads(t *testing.T) {
 		},
 		{
 			"one object becomes a map of them",
-			sending(1, typeOf("A", toB), typeOf("B", id)), sending(1, typeOf("A", field("b", "map[string]*B", "object", "B")), typeOf("B", id)), "A: changed b;",
+			sending(1, typeOf("A", toB), typeOf("B", id)),
+			sending(1, typeOf("A", field("b", "map[string]*B", "object", "B")), typeOf("B", id)), "A: changed b;",
 		},
 		{"recursive and the same", sending(1, typeOf("A", toB), typeOf("B", toA)), sending(1, typeOf("A", toB), typeOf("B", toA)), ""},
 		{

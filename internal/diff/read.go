@@ -87,7 +87,8 @@ func checkKind(path string, text []byte) error {
 	var cause string
 	switch {
 	case version > catalog.Version:
-		return fmt.Errorf("%s has version %d, and this evcatalog reads catalogues of version %d: upgrade it, or write both files with it", path, version, catalog.Version)
+		return fmt.Errorf("%s has version %d, and this evcatalog reads catalogues of version %d: upgrade it, or write both files with it",
+			path, version, catalog.Version)
 	case has.Events == nil && has.Findings != nil:
 		cause = "it holds findings and no events, as the output of check does"
 	case has.Version == nil && has.Events == nil && (has.Bindings != nil || has.Queues != nil):

@@ -30,7 +30,8 @@ func TestFrontMatterAsPeopleSaveIt(t *testing.T) {
 	links := []catalog.Reference{{Kind: catalog.ToEvent, Name: "order.paid", Line: 6}}
 	for _, text := range []string{clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r")} {
 		d, err := readOne(t, "events/other.MD", text)
-		if err != nil || d.Title != "Refunds" || !reflect.DeepEqual(d.About, about) || !reflect.DeepEqual(d.Links, links) || strings.Contains(d.Markdown, "layout") {
+		if err != nil || d.Title != "Refunds" || !reflect.DeepEqual(d.About, about) ||
+			!reflect.DeepEqual(d.Links, links) || strings.Contains(d.Markdown, "layout") {
 			t.Errorf("%q gives %+v, %v", text, d, err)
 		}
 	}
@@ -63,7 +64,8 @@ func TestBadDocumentsNameTheirFault(t *testing.T) {
 
 func TestLinksToFilesAreNotFollowed(t *testing.T) {
 	root, secret := t.TempDir(), filepath.Join(t.TempDir(), "secret.md")
-	if os.WriteFile(secret, []byte("secret"), 0o666) != nil || os.Symlink(secret, filepath.Join(root, "a.md")) != nil || os.Symlink(filepath.Dir(secret), filepath.Join(root, "b")) != nil {
+	if os.WriteFile(secret, []byte("secret"), 0o666) != nil || os.Symlink(secret, filepath.Join(root, "a.md")) != nil ||
+		os.Symlink(filepath.Dir(secret), filepath.Join(root, "b")) != nil {
 		t.Skip("there are no symbolic links here")
 	}
 	if all, err := Read([]string{root}, root); err != nil || len(all) > 0 {

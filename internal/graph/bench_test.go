@@ -17,7 +17,9 @@ func topoLarge(events int) (topology.Topology, []facts.Service) {
 		keys = append(keys, fmt.Sprintf("d%d.e%d.created.v1", i/100, i))
 		pattern := []string{"d%d.e%d.#", "d%d.e%d.*.v1", "*.e%[2]d.#.v1"}[i%3]
 		for j, key := range []string{keys[i], fmt.Sprintf(pattern, i/100, i)} {
-			t.Bindings = append(t.Bindings, topology.Binding{Vhost: "/", Exchange: "x", Destination: fmt.Sprint("q", i/20*2+j), To: topology.ToQueue, Key: facts.Literal(key)})
+			t.Bindings = append(t.Bindings, topology.Binding{
+				Vhost: "/", Exchange: "x", Destination: fmt.Sprint("q", i/20*2+j), To: topology.ToQueue, Key: facts.Literal(key),
+			})
 		}
 		if i%10 == 0 {
 			queues = append(queues, fmt.Sprint("q", i/10))

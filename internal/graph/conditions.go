@@ -64,7 +64,8 @@ func (m message) compare(c facts.Condition, why *doubts) routing.Answer {
 	if answer != routing.Maybe {
 		return answer
 	}
-	why.unresolved.What = cmp.Or(why.unresolved.What, "which branch it takes depends on a part of the "+describeSubject(c.Subject)+" that is known only at run time")
+	why.unresolved.What = cmp.Or(why.unresolved.What,
+		"which branch it takes depends on a part of the "+describeSubject(c.Subject)+" that is known only at run time")
 	return answer
 }
 

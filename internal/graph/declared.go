@@ -151,7 +151,8 @@ func (g *Graph) declared() (t topology.Topology) {
 		exchange := func(name facts.Name) topology.Ref { return ref(name, g.names.shared(name)) }
 		for _, e := range s.Exchanges {
 			t.Exchanges = append(t.Exchanges, topology.Exchange{
-				Ref: exchange(e.Name), Type: e.Type, Durable: e.Durable, AutoDelete: facts.IsTrue(e.AutoDelete), Internal: facts.IsTrue(e.Internal), Arguments: e.Arguments,
+				Ref: exchange(e.Name), Type: e.Type, Durable: e.Durable, AutoDelete: facts.IsTrue(e.AutoDelete),
+				Internal: facts.IsTrue(e.Internal), Arguments: e.Arguments,
 				Whole: e.AllArguments && e.AutoDelete != nil && e.Internal != nil, Origins: origin(e.Evidence),
 			})
 		}

@@ -155,7 +155,8 @@ func doubtAbout(e *event, a *routing.Arrival) string {
 		return "nothing shows that it is published to " + e.Exchange + "; that is assumed from the binding"
 	}
 	for _, hop := range a.Hops {
-		if hop.Binding != nil && !slices.ContainsFunc(hop.Binding.Origins, func(o topology.Origin) bool { return o.Inferred == "" }) && len(hop.Binding.Origins) > 0 {
+		if hop.Binding != nil && !slices.ContainsFunc(hop.Binding.Origins, func(o topology.Origin) bool { return o.Inferred == "" }) &&
+			len(hop.Binding.Origins) > 0 {
 			return "the binding is inferred: it is " + hop.Binding.Origins[0].Inferred
 		}
 	}
@@ -172,7 +173,9 @@ func presumedOwner(queue string) string {
 func (g *Graph) hops(hops []*routing.Hop) []catalog.Hop {
 	converted := make([]catalog.Hop, len(hops))
 	for i, h := range hops {
-		hop := catalog.Hop{Kind: catalog.ByName, From: h.From.Name, To: h.To.Name, FromVhost: h.From.Vhost, ToVhost: h.To.Vhost, FromQueue: h.FromQueue, ToQueue: h.ToQueue}
+		hop := catalog.Hop{
+			Kind: catalog.ByName, From: h.From.Name, To: h.To.Name, FromVhost: h.From.Vhost, ToVhost: h.To.Vhost, FromQueue: h.FromQueue, ToQueue: h.ToQueue,
+		}
 		switch {
 		case h.Binding != nil:
 			hop.Kind, hop.Key, hop.At, hop.Binding = catalog.ByBinding, h.Binding.Key.Text, firstPlace(h.Binding.Origins), g.bindings[h.Binding.Index]

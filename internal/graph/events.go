@@ -205,7 +205,8 @@ func (g *Graph) place(key facts.Name) (placed []*event) {
 		return []*event{g.eventOn(topology.Ref{Vhost: vhost, Name: name}, key)}
 	}
 	for _, e := range g.network.Exchanges {
-		if (e.Kind() == "topic" || e.Kind() == "direct") && !g.failure.exchanges[e.Ref] && slices.ContainsFunc(e.Admitting(key), func(b *routing.Binding) bool { return !g.failure.bindings[b] }) {
+		if (e.Kind() == "topic" || e.Kind() == "direct") && !g.failure.exchanges[e.Ref] &&
+			slices.ContainsFunc(e.Admitting(key), func(b *routing.Binding) bool { return !g.failure.bindings[b] }) {
 			assumed := g.eventOn(e.Ref, key)
 			assumed.Assumed, placed = true, append(placed, assumed)
 		}
@@ -258,7 +259,8 @@ func (g *Graph) addAnyKeyEvents() {
 	for _, downstream := range []bool{false, true} {
 		for _, e := range g.network.Exchanges {
 			used := slices.ContainsFunc(e.Bindings, func(b *routing.Binding) bool { return len(g.bindings[b.Index].LetsIn) > 0 })
-			if ignoresKeys(e) && len(e.Bindings) > 0 && fedByExchange[e.Ref] == downstream && !used && !known[e.Ref] && !e.Internal && !g.failure.exchanges[e.Ref] {
+			if ignoresKeys(e) && len(e.Bindings) > 0 && fedByExchange[e.Ref] == downstream && !used &&
+				!known[e.Ref] && !e.Internal && !g.failure.exchanges[e.Ref] {
 				g.event(catalog.EventRef{Vhost: e.Vhost, Exchange: e.Name, AnyKey: true}, facts.Name{})
 			}
 		}

@@ -135,7 +135,9 @@ func (g *Graph) explainArrival(a *routing.Arrival, variants [][]facts.Carried) c
 	}
 	for _, service := range slices.Sorted(maps.Keys(worst)) {
 		d := worst[service]
-		explained.Verdicts = append(explained.Verdicts, catalog.RouteVerdict{Service: service, Verdict: string(d.Verdict), At: d.At, Reason: d.Reason, Presumed: d.Presumed})
+		explained.Verdicts = append(explained.Verdicts, catalog.RouteVerdict{
+			Service: service, Verdict: string(d.Verdict), At: d.At, Reason: d.Reason, Presumed: d.Presumed,
+		})
 	}
 	return explained
 }
@@ -173,7 +175,9 @@ func explainDeadEnd(end routing.DeadEnd) catalog.DeadEnd {
 	explained := catalog.DeadEnd{Exchange: end.Name, Key: end.Message.Key.Text, Nearest: []catalog.NearMiss{}}
 	for _, miss := range end.Nearest(end.Message, nearestShown) {
 		b := miss.Binding
-		explained.Nearest = append(explained.Nearest, catalog.NearMiss{Destination: b.Destination, Key: b.Key.Text, At: firstPlace(b.Origins), Difference: miss.Difference})
+		explained.Nearest = append(explained.Nearest, catalog.NearMiss{
+			Destination: b.Destination, Key: b.Key.Text, At: firstPlace(b.Origins), Difference: miss.Difference,
+		})
 	}
 	return explained
 }

@@ -40,11 +40,15 @@ func topoOf(source topology.Source, text string) (t topology.Topology) {
 		case "queue":
 			t.Queues = append(t.Queues, topology.Queue{Ref: ref, Exclusive: slices.Contains(words, "exclusive"), Arguments: arguments, Origins: origins})
 		case "bind":
-			t.Bindings = append(t.Bindings, topology.Binding{Vhost: vhost, Exchange: words[1], Destination: words[2], Key: facts.Literal(strings.TrimPrefix(words[3], "-")), Origins: origins})
+			t.Bindings = append(t.Bindings, topology.Binding{
+				Vhost: vhost, Exchange: words[1], Destination: words[2], Key: facts.Literal(strings.TrimPrefix(words[3], "-")), Origins: origins,
+			})
 		case "policy":
 			t.Policies = append(t.Policies, topology.Policy{Ref: ref, Pattern: words[1], Definition: arguments, Origins: origins})
 		case "shovel":
-			t.Links = append(t.Links, topology.Link{Ref: ref, Kind: "shovel", From: topology.End{Vhost: vhost, Queue: words[1]}, To: topology.End{Vhost: words[2], Exchange: words[3]}})
+			t.Links = append(t.Links, topology.Link{
+				Ref: ref, Kind: "shovel", From: topology.End{Vhost: vhost, Queue: words[1]}, To: topology.End{Vhost: words[2], Exchange: words[3]},
+			})
 		}
 	}
 	return t
@@ -54,7 +58,9 @@ func topoOf(source topology.Source, text string) (t topology.Topology) {
 func topoConsumer(queues ...string) facts.Service {
 	s := facts.Service{Name: "s"}
 	for _, queue := range queues {
-		s.Consumers = append(s.Consumers, facts.Consumer{Queue: facts.Literal(queue), Dispatch: facts.Dispatch{Default: facts.Outcome{Verdict: facts.CatchAll}}})
+		s.Consumers = append(s.Consumers, facts.Consumer{
+			Queue: facts.Literal(queue), Dispatch: facts.Dispatch{Default: facts.Outcome{Verdict: facts.CatchAll}},
+		})
 	}
 	return s
 }

@@ -94,7 +94,8 @@ func (g *Graph) describeCode(unseen []facts.Problem) {
 		for _, u := range s.Unresolved {
 			if !g.settled(s, u) {
 				c.Unresolved = append(c.Unresolved, catalog.Unresolved{
-					Service: s.Name, Kind: u.Kind, Part: u.Part, At: catalog.At(u.At), Lost: note(u.Lost), Exchange: exchangeOf(s, u), Value: u.Value, FromMessage: u.FromMessage,
+					Service: s.Name, Kind: u.Kind, Part: u.Part, At: catalog.At(u.At), Lost: note(u.Lost),
+					Exchange: exchangeOf(s, u), Value: u.Value, FromMessage: u.FromMessage,
 				})
 			}
 		}
@@ -114,7 +115,9 @@ func (g *Graph) describeCode(unseen []facts.Problem) {
 	slices.SortStableFunc(c.Directives, func(a, b catalog.Directive) int { return a.At.Compare(b.At) })
 	for kind, problems := range map[catalog.ProblemKind][]facts.Problem{catalog.InSource: g.facts.Problems, catalog.InTopology: unseen} {
 		for _, p := range problems {
-			c.Problems = append(c.Problems, catalog.Problem{Kind: kind, Note: catalog.Note{At: catalog.At(p.At), Message: p.Message}, Fix: p.Fix, Minor: p.Minor, Stopped: p.Stopped, NoParser: p.NoParser})
+			c.Problems = append(c.Problems, catalog.Problem{
+				Kind: kind, Note: catalog.Note{At: catalog.At(p.At), Message: p.Message}, Fix: p.Fix, Minor: p.Minor, Stopped: p.Stopped, NoParser: p.NoParser,
+			})
 		}
 	}
 	for _, conflict := range g.network.Conflicts {

@@ -96,9 +96,14 @@ func (g *Graph) refusedBindings() (problems []catalog.Problem) {
 		for _, b := range s.Bindings {
 			if b.Exchange.Text == "" {
 				problems = append(problems, catalog.Problem{
-					Kind: catalog.Refusal, Subject: catalog.Subject{Vhost: g.vhostOf[s.Name], Service: s.Name, Queue: b.Destination.Text, Detail: "default exchange"},
-					Note: catalog.Note{At: catalog.At(b.At), Message: fmt.Sprintf("%s binds %s to the default exchange, which the broker would refuse", s.Name, b.Destination.Text)},
-					Fix:  "name the exchange, or remove the binding: the default exchange already reaches each queue by its name",
+					Kind: catalog.Refusal, Subject: catalog.Subject{
+						Vhost: g.vhostOf[s.Name], Service: s.Name, Queue: b.Destination.Text, Detail: "default exchange",
+					},
+					Note: catalog.Note{
+						At:      catalog.At(b.At),
+						Message: fmt.Sprintf("%s binds %s to the default exchange, which the broker would refuse", s.Name, b.Destination.Text),
+					},
+					Fix: "name the exchange, or remove the binding: the default exchange already reaches each queue by its name",
 				})
 			}
 		}
@@ -112,14 +117,18 @@ func refusal(item catalog.Subject, existing, d declaration) []catalog.Problem {
 	if item.Queue == "" {
 		what = "exchange " + item.Exchange
 	}
-	holder := map[topology.Source]string{topology.FromBroker: "the broker has", topology.FromFile: "the topology has", topology.FromCode: existing.origin.Service + " declares"}
+	holder := map[topology.Source]string{
+		topology.FromBroker: "the broker has", topology.FromFile: "the topology has", topology.FromCode: existing.origin.Service + " declares",
+	}
 	for _, own := range d.properties {
 		for _, other := range existing.properties {
 			if own.name == other.name && !reflect.DeepEqual(own.value, other.value) {
 				item.Service, item.Detail = d.origin.Service, own.name
 				return []catalog.Problem{{
 					Kind: catalog.Refusal, Subject: item,
-					Note:    catalog.Note{At: catalog.At(d.origin.At), Message: fmt.Sprintf("%s declares %s with %s, which the broker would refuse", d.origin.Service, what, own)},
+					Note: catalog.Note{
+						At: catalog.At(d.origin.At), Message: fmt.Sprintf("%s declares %s with %s, which the broker would refuse", d.origin.Service, what, own),
+					},
 					Related: []catalog.Note{{At: catalog.At(existing.origin.At), Message: fmt.Sprintf("%s it with %s", holder[existing.origin.Source], other)}},
 				}}
 			}

@@ -83,7 +83,8 @@ func TestConflictsNameBothPlaces(t *testing.T) {
 		if want == "" && len(problems) == 0 {
 			continue
 		}
-		if len(problems) != 1 || want == "" || !strings.Contains(problems[0].Message, want) || problems[0].Related[0].At.Line+problems[0].Related[1].At.Line != 3 {
+		if len(problems) != 1 || want == "" || !strings.Contains(problems[0].Message, want) ||
+			problems[0].Related[0].At.Line+problems[0].Related[1].At.Line != 3 {
 			t.Errorf("%q: got %+v, want %q at lines 1 and 2", text, problems, want)
 		}
 	}

@@ -62,7 +62,7 @@ func (g *Graph) describeBindings() {
 func (g *Graph) declaresBindings(q *routing.Queue) (declares bool) {
 	for _, b := range q.Bindings {
 		for _, o := range b.Origins {
-			if o.Source == topology.FromCode && (b.Key.Template || g.network.Exchange(b.Source()).Type == "" && len(g.network.Exchange(b.Source()).Origins) == 0) {
+			if e := g.network.Exchange(b.Source()); o.Source == topology.FromCode && (b.Key.Template || e.Type == "" && len(e.Origins) == 0) {
 				return false
 			}
 			declares = declares || slices.ContainsFunc(g.consumers[q.Ref], func(c consumer) bool { return c.service == o.Service })
@@ -88,7 +88,8 @@ func (g *Graph) describeTopology() {
 	for _, e := range g.network.Exchanges {
 		if used[e.Ref] || !routing.Predeclared(e.Name) {
 			c.Exchanges = append(c.Exchanges, &catalog.Exchange{
-				Vhost: e.Vhost, Name: e.Name, Template: g.templates[e.Name], AllArguments: e.Whole, Type: e.Type, RoutesAs: e.Kind(), Durable: e.Durable, Internal: e.Internal,
+				Vhost: e.Vhost, Name: e.Name, Template: g.templates[e.Name], AllArguments: e.Whole,
+				Type: e.Type, RoutesAs: e.Kind(), Durable: e.Durable, Internal: e.Internal,
 				DeadLetter: g.failure.exchanges[e.Ref], Settings: settings(e.Settings, e.Origins), Origins: origins(e.Origins),
 			})
 		}
@@ -97,7 +98,9 @@ func (g *Graph) describeTopology() {
 		c.Queues = append(c.Queues, g.describeQueue(q))
 	}
 	for _, l := range g.network.Links {
-		c.Links = append(c.Links, catalog.Link{Vhost: l.Vhost, Name: l.Name, Kind: l.Kind, From: catalog.End(l.From), To: catalog.End(l.To), At: firstPlace(l.Origins)})
+		c.Links = append(c.Links, catalog.Link{
+			Vhost: l.Vhost, Name: l.Name, Kind: l.Kind, From: catalog.End(l.From), To: catalog.End(l.To), At: firstPlace(l.Origins),
+		})
 	}
 	g.describePolicies()
 	slices.SortFunc(c.Exchanges, func(a, b *catalog.Exchange) int {
@@ -119,7 +122,8 @@ func (g *Graph) describePolicies() {
 	c := g.Catalog
 	for _, p := range g.network.Policies {
 		described := catalog.Policy{
-			Vhost: p.Vhost, Name: p.Name, Operator: p.Operator, Pattern: p.Pattern, ApplyTo: cmp.Or(p.ApplyTo, "all"), Priority: p.Priority, Definition: p.Definition,
+			Vhost: p.Vhost, Name: p.Name, Operator: p.Operator, Pattern: p.Pattern,
+			ApplyTo: cmp.Or(p.ApplyTo, "all"), Priority: p.Priority, Definition: p.Definition,
 			Matches: p.Matches, Applies: p.Applies, OutrankedBy: p.OutrankedBy, Origins: origins(p.Origins),
 		}
 		for _, skip := range p.Skipped {
@@ -143,7 +147,8 @@ func (g *Graph) describeQueue(q *routing.Queue) *catalog.Queue {
 	described.Replies, described.Temporary = unnamed && len(q.Bindings) == 0, unnamed || q.Exclusive || q.AutoDelete
 	for _, c := range g.consumers[q.Ref] {
 		described.Consumers = append(described.Consumers, catalog.Consumer{
-			Service: c.service, Evidence: evidence(c.Evidence), Cases: casesOf(c.Dispatch), Decodes: c.dispatch.decodes(message{key: facts.Literal(unnamedKey)}),
+			Service: c.service, Evidence: evidence(c.Evidence), Cases: casesOf(c.Dispatch),
+			Decodes: c.dispatch.decodes(message{key: facts.Literal(unnamedKey)}),
 			AutoAck: c.AutoAck, Prefetch: c.Prefetch, Requeues: catalog.At(c.Requeues), RequeuesByDefault: c.RequeuesByDefault,
 			CountsAttempts: c.CountsAttempts, Retries: c.Retries, FailsTo: c.FailsTo,
 		})

@@ -89,7 +89,8 @@ func (x *dispatchIndex) findSelector(l *links) *selector {
 		carried := s.carrying(message{}, value).carries[0]
 		keys := l.keysOf[carried]
 		s.repeatsKey = s.repeatsKey && l.keys[value] && !slices.ContainsFunc(keys, func(key string) bool { return key != value })
-		s.spokenFor = s.spokenFor && !l.loose[carried] && (len(union(slices.Clone(keys), hinted[value])) == 1 || len(keys) == 0 && slices.Contains(x.Internal, value))
+		s.spokenFor = s.spokenFor && !l.loose[carried] &&
+			(len(union(slices.Clone(keys), hinted[value])) == 1 || len(keys) == 0 && slices.Contains(x.Internal, value))
 	}
 	return s
 }

@@ -61,7 +61,8 @@ func indexDispatch(d facts.Dispatch) *dispatchIndex {
 		})
 		x.all = append(x.all, i)
 		w := b.When
-		if w.Op != facts.OpEquals || w.Subject.Field != facts.FieldKey || len(w.Subject.Edits) > 0 || slices.ContainsFunc(w.Values, func(n facts.Name) bool { return n.Template }) {
+		if w.Op != facts.OpEquals || w.Subject.Field != facts.FieldKey || len(w.Subject.Edits) > 0 ||
+			slices.ContainsFunc(w.Values, func(n facts.Name) bool { return n.Template }) {
 			x.general = append(x.general, i)
 			continue
 		}

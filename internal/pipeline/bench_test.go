@@ -15,7 +15,9 @@ import (
 func BenchmarkRules(b *testing.B) {
 	for _, events := range []int{200, 2000} {
 		b.Run(fmt.Sprint(events, "events"), func(b *testing.B) {
-			in := Input{Dirs: []string{b.TempDir()}, Config: config.Config{Conventions: config.Conventions{Preset: "single-exchange"}}, Progress: func(string) {}}
+			in := Input{
+				Dirs: []string{b.TempDir()}, Config: config.Config{Conventions: config.Conventions{Preset: "single-exchange"}}, Progress: func(string) {},
+			}
 			if err := synthetic.Write(in.Dirs[0], events); err != nil {
 				b.Fatal(err)
 			}

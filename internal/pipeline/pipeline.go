@@ -120,7 +120,8 @@ func DocFolders(in Input) (folders []string) {
 	}
 	for _, dir := range in.Dirs {
 		// A link could lead out of the checkout.
-		if folder := filepath.Join(dir, document.DefaultFolder); scan.Root([]string{folder}) == filepath.Join(scan.Root([]string{dir}), document.DefaultFolder) {
+		folder := filepath.Join(dir, document.DefaultFolder)
+		if scan.Root([]string{folder}) == filepath.Join(scan.Root([]string{dir}), document.DefaultFolder) {
 			folders = append(folders, folder)
 		}
 	}
@@ -161,7 +162,9 @@ func Topology(ctx context.Context, in Input) (t topology.Topology, err error) {
 			return t, err
 		}
 	}
-	files, err := broker.ReadFiles(in.Config.Definitions, broker.FileOptions{Vhost: in.Config.Vhost, Root: scan.Root(in.Dirs), Stdin: in.Stdin, Bounds: in.Bounds()})
+	files, err := broker.ReadFiles(in.Config.Definitions, broker.FileOptions{
+		Vhost: in.Config.Vhost, Root: scan.Root(in.Dirs), Stdin: in.Stdin, Bounds: in.Bounds(),
+	})
 	if err != nil {
 		return t, err
 	}

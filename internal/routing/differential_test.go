@@ -52,7 +52,8 @@ func TestAgreesWithARealBroker(t *testing.T) {
 			}
 		})
 	}
-	t.Logf("RabbitMQ %s: %d publishes, %d deliveries, each rejected, and %d dead letters", must(node.Admin.Overview()).RabbitMQVersion, *publishes, deliveries, deadLetters)
+	t.Logf("RabbitMQ %s: %d publishes, %d deliveries, each rejected, and %d dead letters",
+		must(node.Admin.Overview()).RabbitMQVersion, *publishes, deliveries, deadLetters)
 	if deliveries == 0 {
 		t.Error("no message was delivered, so nothing was compared")
 	}
@@ -88,7 +89,9 @@ func (r round) publish() (sent []routing.Message) {
 			}
 		}
 		sent = append(sent, m)
-		confirmations = append(confirmations, must(r.channel.PublishWithDeferredConfirm(m.Exchange.Name, m.Key.Text, false, false, amqp.Publishing{MessageId: strconv.Itoa(i), Headers: headers})))
+		confirmations = append(confirmations, must(r.channel.PublishWithDeferredConfirm(m.Exchange.Name, m.Key.Text, false, false, amqp.Publishing{
+			MessageId: strconv.Itoa(i), Headers: headers,
+		})))
 	}
 	for _, c := range confirmations {
 		if !c.Wait() {

@@ -23,7 +23,9 @@ func (m merger) conflict(what string, first, second any) {
 	}
 	c := Conflict{
 		Message: fmt.Sprintf("the sources disagree on the %s of %s", what, m.item),
-		Places:  []facts.Step{describeOrigin(m.second[0], fmt.Sprint("has ", second)), describeOrigin(m.first[0], fmt.Sprint("has ", first, ", which is used"))},
+		Places: []facts.Step{
+			describeOrigin(m.second[0], fmt.Sprint("has ", second)), describeOrigin(m.first[0], fmt.Sprint("has ", first, ", which is used")),
+		},
 	}
 	if !slices.ContainsFunc(m.Conflicts[max(0, len(m.Conflicts)-maxRepeatsChecked):], func(known Conflict) bool { return reflect.DeepEqual(known, c) }) {
 		m.Conflicts = append(m.Conflicts, c)

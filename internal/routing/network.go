@@ -142,7 +142,9 @@ func addOrigins(known, added []topology.Origin) []topology.Origin {
 	for _, o := range added {
 		// Repeats come from one source, so they are near the end.
 		const nearEnd = 16
-		if !slices.ContainsFunc(known[max(0, len(known)-nearEnd):], func(k topology.Origin) bool { return k.Source == o.Source && k.Service == o.Service && k.At == o.At }) {
+		if !slices.ContainsFunc(known[max(0, len(known)-nearEnd):], func(k topology.Origin) bool {
+			return k.Source == o.Source && k.Service == o.Service && k.At == o.At
+		}) {
 			known = append(known, o)
 		}
 	}

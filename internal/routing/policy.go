@@ -207,7 +207,8 @@ func (n *Network) winner(policies []*Policy, operator bool, kind, name string) (
 			p.OutrankedBy = cmp.Or(p.OutrankedBy, won.Name)
 		case key < 0 && p.tiedWith != won:
 			p.tiedWith = won
-			n.policyConflict(fmt.Sprintf("policies %s and %s have the same priority and both match %s; which applies depends on the broker's version, and %s is assumed",
+			n.policyConflict(fmt.Sprintf("policies %s and %s have the same priority and both match %s; "+
+				"which applies depends on the broker's version, and %s is assumed",
 				won.Name, p.Name, name, won.Name), won.Policy, p.Policy)
 		}
 	}

@@ -63,7 +63,10 @@ func (g *generator) topology() topology.Topology {
 		g.exchanges, g.queues = append(g.exchanges, fmt.Sprint("n", i)), append(g.queues, fmt.Sprint("n", i+4)) // some share a name
 	}
 	for _, name := range g.exchanges[1:] {
-		e := topology.Exchange{Ref: g.ref(name), Type: pick(g, "topic", "topic", "topic", "direct", "fanout", "headers", "headers"), Durable: new(true), Internal: g.oneIn(6), Origins: []topology.Origin{{}}}
+		e := topology.Exchange{
+			Ref: g.ref(name), Type: pick(g, "topic", "topic", "topic", "direct", "fanout", "headers", "headers"),
+			Durable: new(true), Internal: g.oneIn(6), Origins: []topology.Origin{{}},
+		}
 		if g.oneIn(3) {
 			e.Arguments = facts.Arguments{"alternate-exchange": g.target()}
 		}

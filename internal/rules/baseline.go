@@ -64,7 +64,8 @@ func (s *system) vanishedDeliveries() (findings []finding) {
 			}
 		}
 		if f.Keys != nil {
-			f.Message = fmt.Sprintf("cannot tell whether %s still gets %s, as the %s of this %s is not known; the baseline has that as verified", u.Service, prose.QuotedList(f.Keys), u.Part, u.Kind)
+			f.Message = fmt.Sprintf("cannot tell whether %s still gets %s, as the %s of this %s is not known; the baseline has that as verified",
+				u.Service, prose.QuotedList(f.Keys), u.Part, u.Kind)
 			findings = append(findings, finding{Finding: f})
 		}
 	}
@@ -73,7 +74,8 @@ func (s *system) vanishedDeliveries() (findings []finding) {
 
 func (s *system) stillArrives(v catalog.Subject) bool {
 	for _, vhost := range s.Vhosts {
-		if e := s.event[catalog.EventRef{Vhost: vhost, Exchange: v.Exchange, Key: v.Key}]; e != nil && slices.ContainsFunc(e.Deliveries, func(d *catalog.Delivery) bool { return d.Queue == v.Queue }) {
+		if e := s.event[catalog.EventRef{Vhost: vhost, Exchange: v.Exchange, Key: v.Key}]; e != nil &&
+			slices.ContainsFunc(e.Deliveries, func(d *catalog.Delivery) bool { return d.Queue == v.Queue }) {
 			return true
 		}
 	}

@@ -12,7 +12,8 @@ var brokenDeadLetter = Rule{
 	ID:       "broken-dead-letter",
 	Severity: catalog.Warning,
 	Summary:  "A queue's dead letters reach no queue.",
-	Explanation: "The dead-letter exchange does not exist, or none of its bindings matches the key, so the broker drops them while everyone believes that they are kept. " +
+	Explanation: "The dead-letter exchange does not exist, or none of its bindings matches the key, " +
+		"so the broker drops them while everyone believes that they are kept. " +
 		"With code alone it needs the exchange to be declared or bound there.",
 	Fix: "Declare the exchange and bind a parking queue to it, with `#` or the dead-letter key.",
 	check: func(s *system) (findings []finding) {
@@ -31,7 +32,8 @@ var brokenDeadLetter = Rule{
 			}
 			f := about(q)
 			if f.Message = fmt.Sprintf("what %s dead-letters reaches no queue", q.Name); keyMatters {
-				f.Message, f.Keys = fmt.Sprintf("what %s dead-letters under %s reaches no queue", q.Name, prose.QuotedList(q.DeadLettersLost)), q.DeadLettersLost
+				f.Message = fmt.Sprintf("what %s dead-letters under %s reaches no queue", q.Name, prose.QuotedList(q.DeadLettersLost))
+				f.Keys = q.DeadLettersLost
 			}
 			switch {
 			case name == "":

@@ -102,7 +102,9 @@ func (s *system) report(rule Rule, f finding) {
 func (s *system) tidyInvolved() {
 	for i := range s.Findings {
 		f := &s.Findings[i]
-		f.Involves = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(f.Involves))), func(name string) bool { return name == f.Service || name == "" })
+		f.Involves = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(f.Involves))), func(name string) bool {
+			return name == f.Service || name == ""
+		})
 	}
 }
 

@@ -9,11 +9,12 @@ import (
 )
 
 var competingConsumers = Rule{
-	ID:          "competing-consumers",
-	Severity:    catalog.Warning,
-	Summary:     "Different services, or handlers for different payloads, consume one queue.",
-	Explanation: "A queue gives each message to one consumer, whatever its key or type, so each gets only part of them. Streams and the failure path are left out.",
-	Fix:         "Give each a queue of its own. If the programs are one service, merge them with `rename` in `evcatalog.yaml`.",
+	ID:       "competing-consumers",
+	Severity: catalog.Warning,
+	Summary:  "Different services, or handlers for different payloads, consume one queue.",
+	Explanation: "A queue gives each message to one consumer, whatever its key or type, so each gets only part of them. " +
+		"Streams and the failure path are left out.",
+	Fix: "Give each a queue of its own. If the programs are one service, merge them with `rename` in `evcatalog.yaml`.",
 	check: func(s *system) (findings []finding) {
 		for _, q := range s.Queues {
 			if q.Role != "" || q.Replies || q.Template || q.Type == "stream" {
@@ -67,7 +68,8 @@ func (s *system) rivalHandlers(q *catalog.Queue) []finding {
 		return nil
 	}
 	f.At, f.Detail = first.At, "handlers"
-	f.Message = fmt.Sprintf("%s consumes %s with %d handlers for different payloads, and any of them may get each message", first.Service, q.Name, len(f.Related))
+	f.Message = fmt.Sprintf("%s consumes %s with %d handlers for different payloads, and any of them may get each message",
+		first.Service, q.Name, len(f.Related))
 	f.Fix = "give each handler a queue of its own, or consume once and select by key or type"
 	return []finding{f}
 }

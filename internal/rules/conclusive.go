@@ -13,7 +13,8 @@ const NoService = "no scanned code touches AMQP, or no program runs the code tha
 	"pass --tags if a build tag selects the broker, or describe your client library under libraries: in evcatalog.yaml"
 
 // NoParser says why a scan has left out whole applications.
-const NoParser = "this build of evcatalog cannot read PHP or Java. Install a C compiler and build it with CGO_ENABLED=1, or name only the folders of the Go services"
+const NoParser = "this build of evcatalog cannot read PHP or Java. " +
+	"Install a C compiler and build it with CGO_ENABLED=1, or name only the folders of the Go services"
 
 func lacksParser(c *catalog.Catalog) bool {
 	return slices.ContainsFunc(c.Problems, func(p catalog.Problem) bool { return p.NoParser })

@@ -52,7 +52,8 @@ func stillInUse(state string, reasonOf func(*catalog.Event) string) func(*system
 			}
 			for _, d := range e.Deliveries {
 				exact := slices.ContainsFunc(d.Via, func(h catalog.Hop) bool { return h.Binding != nil && h.Key == e.Key })
-				if f := aboutDelivery(catalog.Receipt{Event: e, Delivery: d}); exact || len(e.Publishers) > 0 && d.Verdict != facts.Ignored || d.Verdict == facts.Handled {
+				f := aboutDelivery(catalog.Receipt{Event: e, Delivery: d})
+				if exact || len(e.Publishers) > 0 && d.Verdict != facts.Ignored || d.Verdict == facts.Handled {
 					f.At, f.Message = cmp.Or(d.Via[len(d.Via)-1].At, d.At), fmt.Sprintf("%s is still bound to the %s event %s", d.Queue, state, e.Quoted())
 					report(f, "move to its replacement, remove the binding, and only then the handler")
 				}

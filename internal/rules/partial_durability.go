@@ -14,7 +14,8 @@ var partialDurability = Rule{
 	ID:       "partial-durability",
 	Severity: catalog.Warning,
 	Summary:  "The exchange, the queue and the messages are not all durable, though one of them is.",
-	Explanation: "A message survives a restart of the broker only if all three are. Quorum queues and streams keep every message, and temporary queues are left out. " +
+	Explanation: "A message survives a restart of the broker only if all three are. " +
+		"Quorum queues and streams keep every message, and temporary queues are left out. " +
 		"Where none of the three is durable, that is taken for a choice.",
 	Fix: "Declare the exchange and the queue durable, and publish with the persistent delivery mode.",
 	check: func(s *system) []finding {
@@ -27,7 +28,9 @@ func (s *system) transientExchanges() (findings []finding) {
 		if !facts.IsFalse(e.Durable) {
 			continue
 		}
-		f := finding{Finding: catalog.Finding{At: e.Origins.Place(), Subject: catalog.Subject{Vhost: e.Vhost, Exchange: e.Name}, Involves: e.Origins.Services()}}
+		f := finding{Finding: catalog.Finding{
+			At: e.Origins.Place(), Subject: catalog.Subject{Vhost: e.Vhost, Exchange: e.Name}, Involves: e.Origins.Services(),
+		}}
 		var queues []string
 		for _, b := range s.BindingsFrom[catalog.Ref{Vhost: e.Vhost, Name: e.Name}] {
 			if q := s.target(b); q != nil && facts.IsTrue(q.Durable) && !q.Temporary {
@@ -35,7 +38,8 @@ func (s *system) transientExchanges() (findings []finding) {
 			}
 		}
 		if len(queues) > 0 {
-			f.Message = fmt.Sprintf("exchange %s is not durable, so a restart removes its bindings to the durable %s", e.Name, prose.List(slices.Compact(queues)))
+			f.Message = fmt.Sprintf("exchange %s is not durable, so a restart removes its bindings to the durable %s",
+				e.Name, prose.List(slices.Compact(queues)))
 			f.Fix = "declare the exchange durable"
 			findings = append(findings, f)
 		}
@@ -61,7 +65,8 @@ func (s *system) transientQueues() (findings []finding) {
 			}
 		}
 		if f.Related != nil {
-			f.Message, f.Fix = q.Name+" is not durable, so a restart loses it and its messages", "declare the queue durable or, if it should go with its consumer, auto-delete"
+			f.Message = q.Name + " is not durable, so a restart loses it and its messages"
+			f.Fix = "declare the queue durable or, if it should go with its consumer, auto-delete"
 			findings = append(findings, f)
 		}
 	}
@@ -89,7 +94,8 @@ func (s *system) transientMessages() (findings []finding) {
 		if events != nil {
 			f := aboutPublisher(first)
 			f.Keys = slices.Compact(keys)
-			f.Message = fmt.Sprintf("%s publishes %s as transient, so a restart loses what waits in durable queues", service.Name, prose.List(slices.Compact(events)))
+			f.Message = fmt.Sprintf("%s publishes %s as transient, so a restart loses what waits in durable queues",
+				service.Name, prose.List(slices.Compact(events)))
 			slices.Sort(queues)
 			f.note(catalog.At{}, "durable: "+prose.List(slices.Compact(queues)))
 			f.Fix = "publish with the persistent delivery mode"

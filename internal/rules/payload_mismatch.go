@@ -13,8 +13,10 @@ var payloadMismatch = Rule{
 	ID:       "payload-mismatch",
 	Severity: catalog.Warning,
 	Summary:  "A handler reads a field that the publisher does not send, or reads it as another type.",
-	Explanation: "A missing field decodes as zero, and one of another type is converted at best, and in Go fails the whole message. The rule needs a struct on both sides. " +
-		"A missing field counts only if the handler's code uses it, it is not optional there, and no other event that takes the same way through the handler has it.",
+	Explanation: "A missing field decodes as zero, and one of another type is converted at best, " +
+		"and in Go fails the whole message. The rule needs a struct on both sides. " +
+		"A missing field counts only if the handler's code uses it, it is not optional there, " +
+		"and no other event that takes the same way through the handler has it.",
 	Fix: "Share one payload type through the contracts, or make the two agree.",
 	check: func(s *system) (findings []finding) {
 		for _, q := range s.Queues {
@@ -89,7 +91,8 @@ func (m *mismatchFinder) compare(decoded, sent catalog.Type, path string) {
 		}
 		if !decodes(given.Kind, wanted.Kind) {
 			f := m.about(path + wanted.JSON)
-			f.Message = fmt.Sprintf("%s reads %q of %s as %s, but %s sends it as %s", f.Service, f.Detail, m.receipt.Event.Quoted(), wanted.Type, m.publisher.Service, given.Type)
+			f.Message = fmt.Sprintf("%s reads %q of %s as %s, but %s sends it as %s",
+				f.Service, f.Detail, m.receipt.Event.Quoted(), wanted.Type, m.publisher.Service, given.Type)
 			f.note(decoded.At, "it is decoded into "+decoded.Name)
 			f.note(sent.At, "it is sent as "+sent.Name)
 			f.Fix = "give the field one type on both sides"

@@ -29,11 +29,12 @@ var classicMirroring = Rule{
 }
 
 var skippedPolicy = Rule{
-	ID:          "skipped-policy",
-	Severity:    catalog.Warning,
-	Summary:     "The broker skips a policy for a queue whose type does not support one of its keys.",
-	Explanation: "It skips the whole policy, so a `delivery-limit` also takes the dead-letter exchange away from a classic queue. Temporary queues are left out, and so is a stream that could use none of the keys.",
-	Fix:         "Write one policy for each type of queue.",
+	ID:       "skipped-policy",
+	Severity: catalog.Warning,
+	Summary:  "The broker skips a policy for a queue whose type does not support one of its keys.",
+	Explanation: "It skips the whole policy, so a `delivery-limit` also takes the dead-letter exchange away from a classic queue. " +
+		"Temporary queues are left out, and so is a stream that could use none of the keys.",
+	Fix: "Write one policy for each type of queue.",
 	check: func(s *system) (findings []finding) {
 		for _, p := range s.Policies {
 			f := aboutPolicy(p)
@@ -52,7 +53,8 @@ var skippedPolicy = Rule{
 				}
 			}
 			if queues != nil {
-				f.Message = fmt.Sprintf("the broker skips all of policy %s for %s, as a %s queue does not support %s", p.Name, prose.List(queues), first.Type, first.Key)
+				f.Message = fmt.Sprintf("the broker skips all of policy %s for %s, as a %s queue does not support %s",
+					p.Name, prose.List(queues), first.Type, first.Key)
 				f.Fix, f.Parts = "move "+first.Key+" to a policy for the queues that support it", queues
 				findings = append(findings, f)
 			}

@@ -17,8 +17,10 @@ var queueConvention = Rule{
 	ID:       "queue-convention",
 	Severity: catalog.Warning,
 	Summary:  "A queue breaks the chosen conventions.",
-	Explanation: "It is off until `conventions` is set. It judges the name, the type, who declares the queue, its dead-lettering and where its settings come from. " +
-		"Temporary queues are left out, and those of the failure path need only be in lower case. What a policy could supply is judged only where policies are known.",
+	Explanation: "It is off until `conventions` is set. " +
+		"It judges the name, the type, who declares the queue, its dead-lettering and where its settings come from. " +
+		"Temporary queues are left out, and those of the failure path need only be in lower case. " +
+		"What a policy could supply is judged only where policies are known.",
 	Fix: "Declare a queue that follows the conventions, bind it, and delete the old one once it is empty.",
 	check: func(s *system) (findings []finding) {
 		c, sharers := s.Conventions, map[catalog.Ref][]string{}
@@ -55,7 +57,8 @@ func (s *system) judgeDeclaration(b *breaches, q *catalog.Queue) {
 	c := s.Conventions
 	for _, o := range q.Origins {
 		publishesToIt := func(r catalog.Receipt) bool { return slices.Contains(r.Event.PublisherNames(), o.Service) }
-		if c.DeclaredByConsumer && o.Service != "" && !slices.Contains(consumersOf(q), o.Service) && slices.ContainsFunc(s.ReceiptsAt[queueRef(q)], publishesToIt) {
+		if c.DeclaredByConsumer && o.Service != "" && !slices.Contains(consumersOf(q), o.Service) &&
+			slices.ContainsFunc(s.ReceiptsAt[queueRef(q)], publishesToIt) {
 			f := b.add("declarer", "is declared by its publisher, "+o.Service, "let its consumer declare it")
 			f.At, f.Service = o.At, o.Service
 		}
@@ -83,7 +86,8 @@ func (s *system) judgeDeadLetters(b *breaches, q *catalog.Queue, sharers map[cat
 	case !has && q.AllArguments && s.policiesKnown(q):
 		b.add("dead letters", "has no dead-letter exchange", fix).causes = []cause{{queue: q, aspect: "dead letters"}}
 	case has && exchange.Name != "" && len(sharers[exchange]) > 1:
-		b.add("dead letters", fmt.Sprintf("shares its dead-letter exchange, %s, with %s", exchange.Name, prose.Count(len(sharers[exchange])-1, "other queue")), fix)
+		b.add("dead letters", fmt.Sprintf("shares its dead-letter exchange, %s, with %s",
+			exchange.Name, prose.Count(len(sharers[exchange])-1, "other queue")), fix)
 	case has && len(q.DeadLettersTo) > 0 && !s.hasParking(q):
 		b.add("dead letters", "has no parking queue", fix)
 	}

@@ -39,7 +39,8 @@ type Group struct {
 // one cause the first is kept, so a cause comes before its symptoms.
 var Groups = []Group{
 	{"Routing", []Rule{
-		unhandledEvent, keyTooLong, staleBinding, missingRoutingKey, unroutableEvent, unmatchedBinding, unreachableHandler, competingConsumers, unconsumedQueue, unusedConstant,
+		unhandledEvent, keyTooLong, staleBinding, missingRoutingKey, unroutableEvent,
+		unmatchedBinding, unreachableHandler, competingConsumers, unconsumedQueue, unusedConstant,
 		bindsEverything, wrongPayload, payloadMismatch, duplicateDelivery, retiredEvent, deprecatedEvent, refusedDeclaration,
 	}},
 	{"Resilience", []Rule{
@@ -47,7 +48,10 @@ var Groups = []Group{
 		classicMirroring, unusedPolicy,
 	}},
 	{"Conventions", conventionRules},
-	{"Coverage", []Rule{lostVerification, unverifiedDelivery, unresolvedName, incompleteInput, topologyConflict, staleDirective, staleDocument, staleIgnore, fixedFinding}},
+	{"Coverage", []Rule{
+		lostVerification, unverifiedDelivery, unresolvedName, incompleteInput, topologyConflict,
+		staleDirective, staleDocument, staleIgnore, fixedFinding,
+	}},
 }
 
 var conventionRules = []Rule{exchangeConvention, keyConvention, queueConvention}

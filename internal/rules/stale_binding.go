@@ -47,7 +47,8 @@ func unbindCommand(b *catalog.Binding) string {
 	if key == "" {
 		key = "~"
 	}
-	return fmt.Sprintf(`curl -fsS -u "$RABBITMQ_USER" -X DELETE "$RABBITMQ_URL/api/bindings/%s/e/%s/q/%s/%s"`, encode(b.Vhost), encode(b.Exchange), encode(b.Destination), key)
+	return fmt.Sprintf(`curl -fsS -u "$RABBITMQ_USER" -X DELETE "$RABBITMQ_URL/api/bindings/%s/e/%s/q/%s/%s"`,
+		encode(b.Vhost), encode(b.Exchange), encode(b.Destination), key)
 }
 
 var plusAndTilde = strings.NewReplacer("+", "%20", "~", "%7E")

@@ -54,7 +54,9 @@ func consumersOf(q *catalog.Queue) (names []string) {
 
 // about gives a finding on a queue. It belongs to the first consumer, and involves the other users.
 func about(q *catalog.Queue) finding {
-	f := catalog.Finding{At: q.Origins.Place(), Subject: catalog.Subject{Vhost: q.Vhost, Queue: q.Name}, Involves: append(consumersOf(q), q.Origins.Services()...)}
+	f := catalog.Finding{
+		At: q.Origins.Place(), Subject: catalog.Subject{Vhost: q.Vhost, Queue: q.Name}, Involves: append(consumersOf(q), q.Origins.Services()...),
+	}
 	if len(q.Consumers) > 0 {
 		if f.Service = f.Involves[0]; f.At.IsZero() {
 			f.At = q.Consumers[0].At

@@ -19,7 +19,8 @@ var unconsumedQueue = Rule{
 		for _, l := range s.Links {
 			drained[catalog.Ref{Vhost: l.From.Vhost, Name: l.From.Queue}] = true
 		}
-		scansConsumers := s.severalServices() && !s.mayHaveMore(consumers, "") && slices.ContainsFunc(s.Queues, func(q *catalog.Queue) bool { return len(q.Consumers) > 0 })
+		scansConsumers := s.severalServices() && !s.mayHaveMore(consumers, "") &&
+			slices.ContainsFunc(s.Queues, func(q *catalog.Queue) bool { return len(q.Consumers) > 0 })
 		for _, q := range s.Queues {
 			if len(q.Consumers) > 0 || !working(q) || drained[queueRef(q)] || facts.IsTrue(q.Attended) {
 				continue

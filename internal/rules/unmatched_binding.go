@@ -13,7 +13,8 @@ var unmatchedBinding = Rule{
 	Severity: catalog.Warning,
 	Summary:  "A binding matches no known event.",
 	Explanation: "Its consumer waits for something that never comes. An event is known from a publish or from the contracts, not from a binding. " +
-		"The rule judges a binding that nearly matches a known event, or whose consumer is scanned together with the exchange's contracts or another of its publishers. " +
+		"The rule judges a binding that nearly matches a known event, " +
+		"or whose consumer is scanned together with the exchange's contracts or another of its publishers. " +
 		"It stays quiet where a publish to the exchange is unresolved.",
 	Fix: "Correct the key or remove the binding. If the publisher is not scanned, add the key to the contracts.",
 	check: func(s *system) (findings []finding) {

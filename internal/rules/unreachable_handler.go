@@ -15,7 +15,8 @@ var unreachableHandler = Rule{
 	Severity: catalog.Warning,
 	Summary:  "A service has a handler for a key that no binding lets into its queue.",
 	Explanation: "Someone wrote the handler and forgot the binding, so the events go past. " +
-		"A handler that several queues or services share needs only one of them. The rule stays quiet for a queue with no known binding, and where a binding is unresolved.",
+		"A handler that several queues or services share needs only one of them. " +
+		"The rule stays quiet for a queue with no known binding, and where a binding is unresolved.",
 	Fix: "Bind the queue with that key, or remove the handler.",
 	check: func(s *system) (findings []finding) {
 		type handler struct {

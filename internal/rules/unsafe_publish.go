@@ -9,11 +9,12 @@ import (
 )
 
 var noPublisherConfirms = Rule{
-	ID:          "no-publisher-confirms",
-	Severity:    catalog.Notice,
-	Summary:     "A service publishes without confirms.",
-	Explanation: "The call succeeds once the message is in the socket, so the service never learns of one that the broker did not take. A transaction also counts as a confirm.",
-	Fix:         "Put the channel in confirm mode, and wait for each confirmation.",
+	ID:       "no-publisher-confirms",
+	Severity: catalog.Notice,
+	Summary:  "A service publishes without confirms.",
+	Explanation: "The call succeeds once the message is in the socket, " +
+		"so the service never learns of one that the broker did not take. A transaction also counts as a confirm.",
+	Fix: "Put the channel in confirm mode, and wait for each confirmation.",
 	check: func(s *system) (findings []finding) {
 		for _, service := range s.Services {
 			published := s.PublicationsOf[service.Name]

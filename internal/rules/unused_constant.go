@@ -21,7 +21,8 @@ var unusedConstant = Rule{
 		for _, e := range s.Events {
 			if e.Unused && e.Deprecated == "" && len(s.missing[e]) == 0 && !s.mayHaveMore(publishes, e.Exchange) && !s.mayHaveMore(bindings, e.Exchange) {
 				f := aboutEvent(e)
-				f.Message, f.Fix = fmt.Sprintf("no scanned service publishes or binds %s, %q", e.Constant.Name, e.Key), "remove the constant, or publish the event"
+				f.Message = fmt.Sprintf("no scanned service publishes or binds %s, %q", e.Constant.Name, e.Key)
+				f.Fix = "remove the constant, or publish the event"
 				f.causes = []cause{{event: e}}
 				findings = append(findings, f)
 			}

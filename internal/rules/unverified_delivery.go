@@ -53,7 +53,9 @@ func (s *system) describeUnverified(receipts []catalog.Receipt) finding {
 	var events []string
 	for _, r := range receipts {
 		f.Keys = append(f.Keys, r.Event.Key)
-		events, f.Involves, f.causes = append(events, r.Event.Quoted()), append(f.Involves, r.Event.PublisherNames()...), append(f.causes, cause{delivery: r.Delivery})
+		events = append(events, r.Event.Quoted())
+		f.Involves = append(f.Involves, r.Event.PublisherNames()...)
+		f.causes = append(f.causes, cause{delivery: r.Delivery})
 	}
 	if d.Presumed {
 		f.Message = fmt.Sprintf("%s receives %s, but no scanned service consumes it", d.Queue, prose.List(events))

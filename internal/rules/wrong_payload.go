@@ -54,7 +54,8 @@ func (s *system) misread(r catalog.Receipt, ownerOf func(id string) *catalog.Eve
 			})
 		}
 		decoded, sent := differs(r.Decodes, p.Payloads), differs(p.Payloads, r.Decodes)
-		if len(decoded) != 1 || len(sent) != 1 || ownerOf(decoded[0].ID) == nil || ownerOf(decoded[0].ID).Fact() == r.Event.Fact() && extends(sent[0], decoded[0]) {
+		if len(decoded) != 1 || len(sent) != 1 || ownerOf(decoded[0].ID) == nil ||
+			ownerOf(decoded[0].ID).Fact() == r.Event.Fact() && extends(sent[0], decoded[0]) {
 			continue
 		}
 		f := aboutDelivery(r)

@@ -67,8 +67,9 @@ func FuzzCatalogue(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	f.Add([]byte(`{"version":1,"services":[{"name":"a"}],"types":[{"id":"t","fields":[{"json":"f","kind":"array","ref":"t"}]}],"events":[{"exchange":"app.events",
-"key":"order.order.placed.v1","publishers":[{"service":"a","payloads":["t"]}],"deliveries":[{"queue":"q","verdict":"handled","decodes":["t"],"via":[{"kind":"binding"}]}]}]}`))
+	f.Add([]byte(`{"version":1,"services":[{"name":"a"}],"types":[{"id":"t","fields":[{"json":"f","kind":"array","ref":"t"}]}],
+"events":[{"exchange":"app.events","key":"order.order.placed.v1","publishers":[{"service":"a","payloads":["t"]}],
+		"deliveries":[{"queue":"q","verdict":"handled","decodes":["t"],"via":[{"kind":"binding"}]}]}]}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		c, err := diff.Read("-", bytes.NewReader(text))
 		if err != nil {
@@ -97,7 +98,8 @@ func FuzzRemote(f *testing.F) {
 	f.Add("ssh://git:", "@gitlab.com:22/acme/shop")
 	f.Fuzz(func(t *testing.T, before, after string) {
 		remote := forge.ParseRemote(before + "planted" + after)
-		if u, err := url.Parse(before + "planted" + after); err == nil && strings.Contains(u.User.String(), "planted") && !strings.Contains(strings.ToLower(before+after), "planted") &&
+		if u, err := url.Parse(before + "planted" + after); err == nil && strings.Contains(u.User.String(), "planted") &&
+			!strings.Contains(strings.ToLower(before+after), "planted") &&
 			strings.Contains(remote.Site+remote.Path, "planted") {
 			t.Errorf("%+v holds the password", remote)
 		}

@@ -135,7 +135,8 @@ func TestBuildsAtOnceAllSucceed(t *testing.T) {
 func TestAFullDiskKeepsWhatWasThere(t *testing.T) {
 	disk := t.TempDir()
 	onDisk := func(script string) *exec.Cmd {
-		return exec.Command("unshare", "--map-root-user", "--mount", "sh", "-ec", `mount -t tmpfs -o size=8m none "$1"; cd "$1"; `+script, binary, disk, shop, t.TempDir())
+		return exec.Command("unshare", "--map-root-user", "--mount", "sh",
+			"-ec", `mount -t tmpfs -o size=8m none "$1"; cd "$1"; `+script, binary, disk, shop, t.TempDir())
 	}
 	if err := onDisk("true").Run(); err != nil {
 		t.Skip("this machine lets no test mount a file system:", err)

@@ -81,7 +81,8 @@ func TestInputsPastALimit(t *testing.T) {
 			if c.flag != "" {
 				args = append(args, c.flag, path)
 			}
-			if output, code := finish(t, capped(args...)); err != nil || code != 2 || !strings.Contains(output, c.want) || strings.Contains(output, "goroutine ") {
+			if output, code := finish(t, capped(args...)); err != nil || code != 2 ||
+				!strings.Contains(output, c.want) || strings.Contains(output, "goroutine ") {
 				t.Errorf("exit code %d (%v), want %q in\n%.600s", code, err, c.want, output)
 			}
 		})

@@ -41,9 +41,10 @@ type Node struct {
 const prefixVariable = "EVCATALOG_TEST_RABBITMQ"
 
 var (
-	errNoServer = errors.New("there is no RabbitMQ server: install Debian's rabbitmq-server, or set " + prefixVariable + " to a conda prefix that has conda-forge's")
-	shared      *Node
-	startOnce   = sync.OnceValue(func() error {
+	errNoServer = errors.New("there is no RabbitMQ server: install Debian's rabbitmq-server, or set " +
+		prefixVariable + " to a conda prefix that has conda-forge's")
+	shared    *Node
+	startOnce = sync.OnceValue(func() error {
 		shared = &Node{}
 		return shared.start()
 	})

@@ -19,7 +19,8 @@ Only a proven loss is an error by default, and a rule that lacks the evidence to
 one finding. [Adopting check](adopting.md) says how to change a severity, ignore a finding or choose conventions.
 
 In the examples each ` + "`main.go`" + ` shows the body of a service's ` + "`main`, `ch`" + ` is an amqp091-go channel, ` + "`msg`" + ` a persistent
-message and ` + "`work`" + ` does something with one. ` + "`definitions.json`" + ` is passed as ` + "`--definitions`, and `broker.json`" + ` is what ` + "`--broker`" + ` holds.
+message and ` + "`work`" + ` does something with one. ` + "`definitions.json`" + ` is passed as ` +
+	"`--definitions`, and `broker.json`" + ` is what ` + "`--broker`" + ` holds.
 `
 
 func TestReferenceIsUpToDate(t *testing.T) {

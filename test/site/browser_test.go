@@ -48,7 +48,8 @@ func search(b *tab) {
 		`12:01 ERROR tracking failed routing_key="parcel.lost" attempt=3`: "parcel.lost event · on parcels",
 		"ParcelSentV1": "parcel.sent.v1 event · on parcels · constant ParcelSentV1",
 		"postcode":     "parcel.lost event · on parcels · payload has postcode",
-		"courier":      "parcel.lost event · on parcels · ParcelLost says that a courier cannot find it. Compensation The customer gets a voucher. The steps are in the runbook.",
+		"courier": "parcel.lost event · on parcels · ParcelLost says that a courier cannot find it. " +
+			"Compensation The customer gets a voucher. The steps are in the runbook.",
 		"Lost parcels": "Lost parcels doc",
 		"MAPS":         "maps queue",
 	} {
@@ -153,10 +154,15 @@ func eachKindOfPage(t *testing.T, width int64, visit func(b *tab, page string)) 
 		pages []string
 	}{
 		{usual, []string{
-			"index.html", "findings.html", "events.html", "services.html", "queues.html", "exchanges.html", "docs.html", "matrix.html", "try.html?key=parcel.sent.v1",
+			"index.html", "findings.html", "events.html", "services.html",
+			"queues.html", "exchanges.html", "docs.html", "matrix.html", "try.html?key=parcel.sent.v1",
 			"events/parcels/parcel.sent.v1.html", "services/tracking.html", "queues/tracking.html", "exchanges/parcels.html", "docs/runbooks/lost-parcels.html",
 		}},
-		{extreme, []string{"index.html", "domains/team.html", "events/events/popular.html", extreme.pageOf(t, "events/events/kkk"), extreme.pageOf(t, "queues/img")}},
+		{
+			extreme, []string{
+				"index.html", "domains/team.html", "events/events/popular.html", extreme.pageOf(t, "events/events/kkk"), extreme.pageOf(t, "queues/img"),
+			},
+		},
 		{buildArchive(t, "-- go.mod --\nmodule m\n"), []string{"index.html", "try.html"}},
 	} {
 		b := newTab(t, c.onDisk(), width)

@@ -26,8 +26,10 @@ func TestPagesHoldWhatAnIncidentNeeds(t *testing.T) {
 	s.says(t, "queues/tracking.html", "delivery-limit 5 policy careful", "parcel.# parcels tracking parcel.lost parcel.sent.v1 parcel.sent.v2")
 	s.says(t, "exchanges/parcels.html", "alternate-exchange strays argument", "van.# parcels fleet van.{van}.moved")
 	s.says(t, "queues/maps.html", "to-hq shovel maps hq.example.com")
-	s.says(t, "findings.html", "What to do:", "the key of a publish EXTRA_KEY depot/main.go:28", `links to the service "gone"`, "the broker is on the same host")
-	s.says(t, "docs/runbooks/lost-parcels.html", `href="../../events/parcels/parcel.lost.html"`, "<td>The queue grows</td>", `<span class="k">func</span>`, "first. Gone is no more")
+	s.says(t, "findings.html", "What to do:", "the key of a publish EXTRA_KEY depot/main.go:28",
+		`links to the service "gone"`, "the broker is on the same host")
+	s.says(t, "docs/runbooks/lost-parcels.html", `href="../../events/parcels/parcel.lost.html"`,
+		"<td>The queue grows</td>", `<span class="k">func</span>`, "first. Gone is no more")
 	for name, content := range s.files {
 		if !strings.HasSuffix(name, ".html") {
 			continue
@@ -41,10 +43,15 @@ func TestPagesHoldWhatAnIncidentNeeds(t *testing.T) {
 
 func TestEveryPositionLinksToItsCommit(t *testing.T) {
 	source := t.TempDir()
-	check(t, os.CopyFS(source, must(txtar.FS(txtar.Parse([]byte(strings.Replace(parcelsArchive(), "environment: staging", "management-url: https://rabbit.example.com", 1)))))))
+	check(t, os.CopyFS(source,
+		must(txtar.FS(txtar.Parse([]byte(strings.Replace(parcelsArchive(), "environment: staging", "management-url: https://rabbit.example.com", 1)))))))
 	var commit string
-	for _, command := range []string{"init", "add .", "-c user.name=a -c user.email=a@example.com commit -m a", "remote add origin https://me:s3cret@github.com/acme/parcels.git", "rev-parse HEAD"} {
-		commit = strings.TrimSpace(string(must(exec.CommandContext(t.Context(), "git", append([]string{"-C", source}, strings.Fields(command)...)...).Output())))
+	for _, command := range []string{
+		"init", "add .", "-c user.name=a -c user.email=a@example.com commit -m a",
+		"remote add origin https://me:s3cret@github.com/acme/parcels.git", "rev-parse HEAD",
+	} {
+		commit = strings.TrimSpace(string(must(exec.CommandContext(t.Context(),
+			"git", append([]string{"-C", source}, strings.Fields(command)...)...).Output())))
 	}
 	s := build(t, source)
 	s.says(t, "events/parcels/parcel.sent.v2.html", "https://github.com/acme/parcels/blob/"+commit+"/tracking/main.go#L20", "acme/parcels at "+commit[:10])
@@ -87,7 +94,8 @@ func TestGraphsStayReadableAndSayWhatTheyLeaveOut(t *testing.T) {
 	s.says(t, "events/events/popular.html", "Left out to keep it readable: 192 queues", "team19.queue199")
 	s.says(t, "events/events/popular.svg", "Left out: 192 queues")
 	for name, content := range s.files {
-		if size := regexp.MustCompile(`^<svg[^>]* width="(\d+)" height="(\d+)"`).FindStringSubmatch(content); size != nil && (must(strconv.Atoi(size[1])) > 1800 || must(strconv.Atoi(size[2])) > 1000) {
+		if size := regexp.MustCompile(`^<svg[^>]* width="(\d+)" height="(\d+)"`).FindStringSubmatch(content); size != nil &&
+			(must(strconv.Atoi(size[1])) > 1800 || must(strconv.Atoi(size[2])) > 1000) {
 			t.Errorf("%s is %s by %s pixels", name, size[1], size[2])
 		}
 	}

@@ -40,7 +40,9 @@ func TestScriptRoutesAsTheCommandDoes(t *testing.T) {
 		if i%3 == 0 {
 			arguments["alternate-exchange"] = exchange()
 		}
-		exchanges = append(exchanges, item{"name": fmt.Sprint("x", i), "type": pick("topic", "topic", "topic", "direct", "fanout", "x-delayed-message"), "arguments": arguments})
+		exchanges = append(exchanges, item{
+			"name": fmt.Sprint("x", i), "type": pick("topic", "topic", "topic", "direct", "fanout", "x-delayed-message"), "arguments": arguments,
+		})
 		for range 4 {
 			bindings = append(bindings, binding(fmt.Sprint("x", i), fmt.Sprint("q", random.IntN(20)), "queue", key("a", "b", "*", "#")))
 		}
@@ -53,7 +55,8 @@ func TestScriptRoutesAsTheCommandDoes(t *testing.T) {
 	for range 200 {
 		exchange, key := exchange(), key("a", "b", "c")
 		want := must(s.graph.Explain(exchange, key, nil)).Queues
-		got := b.eval(fmt.Sprintf(`evcatalogRoute(evcatalogRoutes, evcatalogRoutes.exchanges.findIndex(e => e.name === %q), %q).map(a => evcatalogRoutes.queues[a.queue].name).join()`, exchange, key))
+		got := b.eval(fmt.Sprintf(`evcatalogRoute(evcatalogRoutes, evcatalogRoutes.exchanges.findIndex(e => e.name === %q), %q)`+
+			`.map(a => evcatalogRoutes.queues[a.queue].name).join()`, exchange, key))
 		if reached += len(want); got != strings.Join(want, ",") {
 			t.Errorf("%q on %s reaches %s, want %s", key, exchange, got, want)
 		}

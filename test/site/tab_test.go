@@ -100,7 +100,8 @@ func (b *tab) eval(expression string) string {
 // shows waits until the page has loaded and the visible elements that match have that text, joined by "|".
 func (b *tab) shows(selector, want string) {
 	b.Helper()
-	browsertest.Await(b.ctx, b.T, want, `document.readyState !== "complete" ? "(loading)" : [...document.querySelectorAll('`+selector+`')].filter(e => e.checkVisibility()).map(e => e.innerText.trim().replace(/\s+/g, " ")).join("|")`)
+	browsertest.Await(b.ctx, b.T, want, `document.readyState !== "complete" ? "(loading)" : [...document.querySelectorAll('`+selector+`')]`+
+		`.filter(e => e.checkVisibility()).map(e => e.innerText.trim().replace(/\s+/g, " ")).join("|")`)
 }
 
 func (b *tab) requested(file string) bool {
@@ -110,5 +111,7 @@ func (b *tab) requested(file string) bool {
 }
 
 func (b *tab) useScheme(scheme string) {
-	must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}))
+	must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	}))
 }

@@ -49,7 +49,8 @@ record Happened%[1]d(String id) {}
     private final RabbitTemplate rabbit; private final JdbcTemplate db;
     public void act(String id) { rabbit.convertAndSend("events", "thing.happened%[1]d", new Happened%[1]d(step0(id))); }
     @RabbitListener(bindings = @QueueBinding(value = @Queue("q%[1]d"), exchange = @Exchange("events"), key = "thing.happened%[1]d"))
-    void on(Happened%[1]d event, @Header("amqp_receivedRoutingKey") String key) { if (key.equals("thing.happened%[1]d")) db.update("INSERT", step0(event.id())); }
+    void on(Happened%[1]d event, @Header("amqp_receivedRoutingKey") String key) {
+        if (key.equals("thing.happened%[1]d")) db.update("INSERT", step0(event.id())); }
 %[2]s}
 `
 
@@ -66,7 +67,8 @@ const springStep = `    private String step%d(String id)
 
 // WriteSymfony writes one application that publishes and handles each of its events.
 func WriteSymfony(dir string, events int) error {
-	return cmp.Or(writeFile(filepath.Join(dir, "config/packages/messenger.yaml"), symfonyConfig), writeClasses(filepath.Join(dir, "src/Service%d.php"), symfonyClass, symfonyStep, events))
+	return cmp.Or(writeFile(filepath.Join(dir, "config/packages/messenger.yaml"), symfonyConfig),
+		writeClasses(filepath.Join(dir, "src/Service%d.php"), symfonyClass, symfonyStep, events))
 }
 
 // WriteSpring does the same in Java.

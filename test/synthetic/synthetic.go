@@ -72,7 +72,9 @@ func (shape Shape) Write(dir string, events int) error {
 		s := &service{Shape: shape, Name: name, Type: title(name), HasGap: i%20 == 1}
 		for _, entity := range entities {
 			for _, change := range changes {
-				s.Events = append(s.Events, event{s.Type + title(entity) + title(change), name + "." + entity + "." + change + ".v1", entity + " has been " + change})
+				s.Events = append(s.Events, event{
+					s.Type + title(entity) + title(change), name + "." + entity + "." + change + ".v1", entity + " has been " + change,
+				})
 			}
 		}
 		services[i] = s

@@ -22,16 +22,21 @@ import (
 )
 
 var transports = map[string]string{
-	"defaults":                 `{a: 'DSN'}`,
-	"a name in the path":       `{a: 'DSN/orders'}`,
-	"queue named by the path":  `{a: {dsn: 'DSN/path', options: {exchange: {name: events, type: topic}}}}`,
-	"null queues":              `{a: {dsn: 'DSN', options: {exchange: {name: events}, queues: ~}}}`,
-	"no queues":                `{a: {dsn: 'DSN', options: {exchange: {name: events, type: direct}, queues: []}}}`,
-	"binding keys":             `{a: {dsn: 'DSN', options: {exchange: {name: e, type: topic}, queues: {some: {binding_keys: [a.*, '#', 5]}, none: {binding_keys: []}, empty: ~}}}}`,
-	"the query beats options":  `{a: {dsn: 'DSN/x?exchange[type]=direct&queues[q][binding_keys][0]=new&queues[r][binding_keys][]=added', options: {exchange: {type: topic}, queues: {q: {binding_keys: [old, kept]}}}}}`,
-	"flags and arguments":      `{a: {dsn: 'DSN', options: {exchange: {flags: !php/const AMQP_NOPARAM, arguments: {alternate-exchange: rest}}, queues: {q: {arguments: {x-message-ttl: '500', x-dead-letter-exchange: dlx}}}}}}`,
-	"headers":                  `{a: {dsn: 'DSN', options: {exchange: {name: h, type: !php/const AMQP_EX_TYPE_HEADERS}, queues: {q: {binding_arguments: {x-match: any, kind: paid}}}}}}`,
-	"two that share one queue": `{a: {dsn: 'DSN', options: {exchange: {name: e, type: topic}}}, b: {dsn: 'DSN', options: {exchange: {name: e, type: topic}, queues: {messages: {binding_keys: [k]}}}}}`,
+	"defaults":                `{a: 'DSN'}`,
+	"a name in the path":      `{a: 'DSN/orders'}`,
+	"queue named by the path": `{a: {dsn: 'DSN/path', options: {exchange: {name: events, type: topic}}}}`,
+	"null queues":             `{a: {dsn: 'DSN', options: {exchange: {name: events}, queues: ~}}}`,
+	"no queues":               `{a: {dsn: 'DSN', options: {exchange: {name: events, type: direct}, queues: []}}}`,
+	"binding keys": `{a: {dsn: 'DSN', options: {exchange: {name: e, ` +
+		`type: topic}, queues: {some: {binding_keys: [a.*, '#', 5]}, none: {binding_keys: []}, empty: ~}}}}`,
+	"the query beats options": `{a: {dsn: 'DSN/x?exchange[type]=direct&queues[q][binding_keys][0]=new&queues[r][binding_keys][]=added', ` +
+		`options: {exchange: {type: topic}, queues: {q: {binding_keys: [old, kept]}}}}}`,
+	"flags and arguments": `{a: {dsn: 'DSN', options: {exchange: {flags: !php/const AMQP_NOPARAM, arguments: ` +
+		`{alternate-exchange: rest}}, queues: {q: {arguments: {x-message-ttl: '500', x-dead-letter-exchange: dlx}}}}}}`,
+	"headers": `{a: {dsn: 'DSN', options: {exchange: {name: h, type: ` +
+		`!php/const AMQP_EX_TYPE_HEADERS}, queues: {q: {binding_arguments: {x-match: any, kind: paid}}}}}}`,
+	"two that share one queue": `{a: {dsn: 'DSN', options: {exchange: {name: e, type: topic}}}, b: ` +
+		`{dsn: 'DSN', options: {exchange: {name: e, type: topic}, queues: {messages: {binding_keys: [k]}}}}}`,
 }
 
 func TestMessengerSetsUpWhatIsRead(t *testing.T) {
@@ -56,7 +61,9 @@ func TestMessengerSetsUpWhatIsRead(t *testing.T) {
 				t.Fatalf("%v: %s", err, output)
 			}
 			read, err := pipeline.Definitions(t.Context(), pipeline.Input{Dirs: []string{dir}, Progress: func(string) {}})
-			live, liveErr := pipeline.Topology(t.Context(), pipeline.Input{Broker: broker.Connection{URL: node.AdminURL(), Timeout: time.Minute}, Config: config.Config{Vhost: vhost}, Progress: func(string) {}})
+			live, liveErr := pipeline.Topology(t.Context(), pipeline.Input{
+				Broker: broker.Connection{URL: node.AdminURL(), Timeout: time.Minute}, Config: config.Config{Vhost: vhost}, Progress: func(string) {},
+			})
 			if err = cmp.Or(err, liveErr); err != nil {
 				t.Fatal(err)
 			}

@@ -27,7 +27,8 @@ func TestRouteSaysWhy(t *testing.T) {
 	const plugins = `{
 		"exchanges": [{"name": "later", "type": "x-delayed-message", "arguments": {"x-delayed-type": "direct"}}, {"name": "hash", "type": "x-consistent-hash"}],
 		"bindings": [{"source": "later", "destination": "q\u001b[2J", "routing_key": "k"}, {"source": "hash", "destination": "shard", "routing_key": "1"}],
-		"parameters": [{"component": "shovel", "name": "out", "value": {"src-uri": "amqp://", "src-exchange": "later", "src-exchange-key": "far", "dest-uri": "amqp://u:p@dc2"}}]}`
+		"parameters": [{"component": "shovel", "name": "out",
+		"value": {"src-uri": "amqp://", "src-exchange": "later", "src-exchange-key": "far", "dest-uri": "amqp://u:p@dc2"}}]}`
 	for _, c := range []struct {
 		stdin, args string
 		code        int

@@ -121,7 +121,10 @@ func TestNoPasswordOrHashReachesAnyOutput(t *testing.T) {
 	}
 	site := t.TempDir() + "/site"
 	var all strings.Builder
-	for _, command := range []string{"check mail -v", "export mail", "export mail --format dot", "export --format definitions", "route order.paid --exchange events", "build mail -o " + site} {
+	for _, command := range []string{
+		"check mail -v", "export mail", "export mail --format dot",
+		"export --format definitions", "route order.paid --exchange events", "build mail -o " + site,
+	} {
 		r := run(t, exported, append(strings.Fields(command), "--broker", node.AdminURL(), "--definitions", "-")...)
 		if all.WriteString(r.stdout + r.stderr); r.code > 1 {
 			t.Errorf("%s: %s", command, r.stderr)
@@ -150,7 +153,9 @@ func TestSavedDefinitionsTakeInCodeOnlyIfAsked(t *testing.T) {
 
 func TestSourcesThatDisagreeAreBothNamed(t *testing.T) {
 	got := run(t, `{"exchanges": [{"name": "events", "type": "direct"}]}`, "check", ".", "--definitions", "terraform", "--definitions", "-").stdout
-	for _, want := range []string{"the sources disagree on the type of exchange events", "stdin:1: this has direct", "terraform/main.tf:9: this has topic, which is used"} {
+	for _, want := range []string{
+		"the sources disagree on the type of exchange events", "stdin:1: this has direct", "terraform/main.tf:9: this has topic, which is used",
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is not in:\n%s", want, got)
 		}

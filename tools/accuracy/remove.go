@@ -50,7 +50,9 @@ func removeEachHandler(l labels, dir string, gapsBefore []string) (total score, 
 			changed, expected = withoutHandler(original, at.Line, h, l.Handles)
 		}
 		// A key that has a gap already, in another type of message, can show no new one.
-		if expected = slices.DeleteFunc(expected, func(gap label) bool { return slices.Contains(gapsBefore, row(gap.Service, gap.Queue, gap.Key)) }); len(expected) == 0 {
+		if expected = slices.DeleteFunc(expected, func(gap label) bool {
+			return slices.Contains(gapsBefore, row(gap.Service, gap.Queue, gap.Key))
+		}); len(expected) == 0 {
 			continue
 		}
 		if err = cmp.Or(err, os.WriteFile(path, changed, 0o666)); err != nil {

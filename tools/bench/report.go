@@ -22,7 +22,9 @@ func targets(results []result) (all []target) {
 		for _, smaller := range results {
 			if 10*smaller.events == r.events {
 				growth := fmt.Sprintf(", %d events to %d", r.events, smaller.events)
-				all = append(all, target{"check" + growth, "×", r.check.times(smaller.check), 12, 10}, target{"build" + growth, "×", r.build.times(smaller.build), 12, 10})
+				all = append(all, target{"check" + growth, "×", r.check.times(smaller.check), 12, 10}, target{
+					"build" + growth, "×", r.build.times(smaller.build), 12, 10,
+				})
 			}
 		}
 		if r.events == 200 {

@@ -75,7 +75,8 @@ func build(version, system, arch string) (binary file, withCgo bool, err error) 
 	defer os.RemoveAll(dir)
 	path, compiler := filepath.Join(dir, "evcatalog"), os.Getenv("CC_"+system+"_"+arch)
 	// With these tags, names are looked up without the C library, as in the builds that have none.
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-tags=netgo,osusergo", "-ldflags=-s -w -X main.release="+version, "-o", path, "./cmd/evcatalog")
+	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false",
+		"-tags=netgo,osusergo", "-ldflags=-s -w -X main.release="+version, "-o", path, "./cmd/evcatalog")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0"), os.Stderr
 	if withCgo = compiler != "" || system == runtime.GOOS && arch == runtime.GOARCH; withCgo {
 		cmd.Env = append(cmd.Env, "CGO_ENABLED=1", "CC="+cmp.Or(compiler, os.Getenv("CC")))

@@ -36,7 +36,8 @@ func Parse(path string, text []byte) ([]*yaml.Node, error) {
 
 func describe(path string, err error) error {
 	if failure, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return fmt.Errorf("%s:%d: not valid YAML: %s. Check the indentation, which must be spaces, and the quotes", path, max(failure.Mark.Line, 1), failure.Message)
+		return fmt.Errorf("%s:%d: not valid YAML: %s. Check the indentation, which must be spaces, and the quotes",
+			path, max(failure.Mark.Line, 1), failure.Message)
 	}
 	return fmt.Errorf("%s: not valid YAML: %w", path, err)
 }

@@ -73,7 +73,8 @@ func (m *module) collectCall(block *hclsyntax.Block) {
 	}
 	switch {
 	case !local: // the source is not quoted: it may hold a token
-		if about := strings.ToLower(source + address); strings.Contains(about, "rabbit") || strings.Contains(about, "amqp") || strings.Contains(about, "queue") {
+		if about := strings.ToLower(source + address); strings.Contains(about, "rabbit") ||
+			strings.Contains(about, "amqp") || strings.Contains(about, "queue") {
 			leftOut(" is not a local module", "read the result with --broker")
 		}
 	case !m.mayCall(m.dir, source):

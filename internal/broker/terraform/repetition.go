@@ -28,7 +28,8 @@ func (m *module) repeat(block *hclsyntax.Block) (r repetition) {
 		r.scopes = []scope{nil}
 	}
 	if m.instances += len(r.scopes); m.instances > maxInstances {
-		m.fail(fmt.Errorf("%s: the configuration makes more than %d instances, the most that are read: export the broker's definitions instead", position(block), maxInstances))
+		m.fail(fmt.Errorf("%s: the configuration makes more than %d instances, the most that are read: export the broker's definitions instead",
+			position(block), maxInstances))
 		return repetition{unknown: true}
 	}
 	return r

@@ -19,7 +19,8 @@ func (c Condition) Check() error {
 		return nil
 	}
 	for _, e := range c.Subject.Edits {
-		if err := oneOf("edit", e.Op, EditLower, EditUpper, EditTrimPrefix, EditTrimSuffix, EditReplace, EditWord, EditFromWord, EditToWord, EditCount, EditSkip); err != nil {
+		if err := oneOf("edit", e.Op, EditLower, EditUpper, EditTrimPrefix, EditTrimSuffix,
+			EditReplace, EditWord, EditFromWord, EditToWord, EditCount, EditSkip); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,8 @@ func TestAKeyAboutPasswordsIsNoSecret(t *testing.T) {
 	}{
 		{"DefaultPassword", "guest", true}, {"API_KEY", "Zm9v.9", true}, {"x-token", "1234", true},
 		{"ResetPassword", "user.password.reset", false}, {"ResetPassword", "reset_password", false}, {"RefreshToken", "auth.refresh.v2", false},
-		{"ForgotPassword", "user.forgotPassword", false}, {"SendResetPassword", "email_reset_password", false}, {"ChangePassword", "USER_CHANGE_PASSWORD", false},
+		{"ForgotPassword", "user.forgotPassword", false}, {"SendResetPassword", "email_reset_password", false},
+		{"ChangePassword", "USER_CHANGE_PASSWORD", false},
 		{"BoardingPass", "flight.boarding", false}, {"Bypass", "skip", false}, {"Missouri", "MO", false}, {"x-dead-letter-routing-key", "failed", false},
 		{"Token2FA", "x", false}, {"SendOTPToken", "auth.2fa.token", false},
 	} {

@@ -36,7 +36,8 @@ func git(t *testing.T, dir string, args ...string) string {
 	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip(err)
 	}
-	cmd := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"}, args...)...)
+	cmd := exec.Command("git",
+		append([]string{"-C", dir, "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"}, args...)...)
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	output, err := cmd.CombinedOutput()
 	if err != nil {
@@ -156,7 +157,8 @@ func TestReadme(t *testing.T) {
 			t.Errorf("%s has %q, want %q", service, got, want)
 		}
 	}
-	if text := fill(t, Input{Dirs: []string{"repo"}}, "long=long").Services[0].Readme.Markdown; len(text) > maxReadme+100 || !strings.Contains(text, "left out") {
+	if text := fill(t, Input{Dirs: []string{"repo"}}, "long=long").Services[0].Readme.Markdown; len(text) > maxReadme+100 ||
+		!strings.Contains(text, "left out") {
 		t.Errorf("a long file gives %d bytes", len(text))
 	}
 }

@@ -24,7 +24,9 @@ func linkTo(place snapshot.Place, line int, template string) string {
 	if r == nil || r.Commit == "" && r.Remote == "" && !r.Named {
 		return ""
 	}
-	return forge.Link(cmp.Or(r.SourceURL, template, r.Forge().Template(place.Path)), forge.Place{Repository: r.Name, Commit: r.Commit, Path: place.Path, Line: line})
+	return forge.Link(cmp.Or(r.SourceURL, template, r.Forge().Template(place.Path)), forge.Place{
+		Repository: r.Name, Commit: r.Commit, Path: place.Path, Line: line,
+	})
 }
 
 // keptElsewhere stands for the text of a README, which facts do not hold.

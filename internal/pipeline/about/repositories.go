@@ -36,7 +36,9 @@ type repositories struct {
 type location struct{ root, path string }
 
 func findRepositories(ctx context.Context, c *catalog.Catalog, root string, in Input) *repositories {
-	r := &repositories{template: in.Config.SourceURL, joined: in.Joined, folders: []string{root, "."}, byRoot: map[string]*repository{}, files: map[string]location{}}
+	r := &repositories{
+		template: in.Config.SourceURL, joined: in.Joined, folders: []string{root, "."}, byRoot: map[string]*repository{}, files: map[string]location{},
+	}
 	named := slices.Concat(in.Config.Definitions, in.Config.Docs, []string{in.Config.Path, in.Config.Baseline})
 	named = slices.DeleteFunc(named, func(path string) bool { return path == "" || path == "-" })
 	for _, path := range named {

@@ -57,7 +57,9 @@ func (b *builder) receive(r catalog.Receipt, channelID string) *operation {
 }
 
 func newOperation(action, channelID, service string) *operation {
-	op := &operation{Action: action, Channel: reference{"#/channels/" + channelID}, Bindings: bindings[operationBinding]{&operationBinding{Version: bindingVersion}}}
+	op := &operation{Action: action, Channel: reference{"#/channels/" + channelID}, Bindings: bindings[operationBinding]{
+		&operationBinding{Version: bindingVersion},
+	}}
 	if service != "" {
 		op.Tags = []tag{{Name: service}}
 	}

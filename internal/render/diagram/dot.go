@@ -81,7 +81,8 @@ func (d *Diagram) attributes(n Node, spellLine func(string) string) string {
 	if n == d.focus {
 		attributes, class = attributes+" penwidth=2.4", class+" focus"
 	}
-	if q := d.index.Queue[n.Ref]; n.Kind == Queue && q != nil && q.Role != "" || n.Kind == Exchange && d.index.Exchange[n.Ref] != nil && d.index.Exchange[n.Ref].DeadLetter {
+	if q := d.index.Queue[n.Ref]; n.Kind == Queue && q != nil && q.Role != "" ||
+		n.Kind == Exchange && d.index.Exchange[n.Ref] != nil && d.index.Exchange[n.Ref].DeadLetter {
 		class += " failure"
 	}
 	if inches := widthOfOtherScripts(lines); inches > 0 {

@@ -22,7 +22,8 @@ const (
 const publishes = "publishes"
 
 var symbols = map[string]string{
-	publishes: "P", string(facts.Handled): "✓", string(facts.Ignored): "–", string(facts.Unhandled): "✕", string(facts.CatchAll): "≈", string(facts.Unknown): "?",
+	publishes: "P", string(facts.Handled): "✓", string(facts.Ignored): "–",
+	string(facts.Unhandled): "✕", string(facts.CatchAll): "≈", string(facts.Unknown): "?",
 }
 
 type matrixView struct {

@@ -101,7 +101,9 @@ func (l *linker) routeQueue(q *catalog.Queue) routeQueue {
 
 func (l *linker) routeExchange(e *catalog.Exchange, exchanges, queues map[catalog.Ref]*int) routeExchange {
 	to := l.toExchange(e.Vhost, e.Name)
-	exchange := routeExchange{routeItem: routeItem{e.Vhost, to.Text, to.URL}, Kind: e.RoutesAs, Internal: e.Internal, DeadLetter: e.DeadLetter, Bindings: []routeBinding{}}
+	exchange := routeExchange{
+		routeItem: routeItem{e.Vhost, to.Text, to.URL}, Kind: e.RoutesAs, Internal: e.Internal, DeadLetter: e.DeadLetter, Bindings: []routeBinding{},
+	}
 	if e.Name == "" {
 		exchange.Kind = "default"
 	}

@@ -57,10 +57,13 @@ func TestOrder(t *testing.T) {
 			{JSON: "parent", Kind: "object", Ref: "order", Optional: true, Nullable: true},
 			{JSON: "parts", Kind: "array", Ref: "order", Element: objects},
 		}},
-		"line": {Name: "shop.Line[a/b.Заказ]", Fields: []facts.TypeField{{JSON: "total_cents", Kind: "integer"}, {JSON: "customerEmail", Kind: "string", Optional: true}}},
+		"line": {Name: "shop.Line[a/b.Заказ]", Fields: []facts.TypeField{
+			{JSON: "total_cents", Kind: "integer"}, {JSON: "customerEmail", Kind: "string", Optional: true},
+		}},
 	}
 	schema, text := agree(t, types, "order")
-	if want := `"description":"An order.","type":"object","properties":{"orderID":{"description":"Unique.","type":"string","format":"uuid"},"placed_at":`; !strings.Contains(text, want) {
+	if want := `"description":"An order.","type":"object","properties":{"orderID":{"description":"Unique.",` +
+		`"type":"string","format":"uuid"},"placed_at":`; !strings.Contains(text, want) {
 		t.Errorf("got %s", text)
 	}
 	example := strings.Join(strings.Fields(string(Example(types, "order"))), "")

@@ -40,7 +40,8 @@ func check(dir string) error {
 	ours := append(strings.Fields(string(listed)), marker, ".DS_Store")
 	for _, entry := range entries {
 		if !slices.Contains(ours, entry.Name()) {
-			return fmt.Errorf("%s holds %s, which evcatalog did not write, and a build replaces the whole folder. Pass -o a new or an empty folder", dir, entry.Name())
+			return fmt.Errorf("%s holds %s, which evcatalog did not write, and a build replaces the whole folder. Pass -o a new or an empty folder",
+				dir, entry.Name())
 		}
 	}
 	return nil

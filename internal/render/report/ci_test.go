@@ -45,7 +45,8 @@ func decoded[T any](t *testing.T, write func(*strings.Builder) error) (value T) 
 	if err := errors.Join(write(&out), json.Unmarshal([]byte(out.String()), &value)); err != nil {
 		t.Fatal(err)
 	}
-	if text := out.String(); strings.ContainsAny(text, "\x1b\u009b") || strings.Contains(text, `\u001b`) || strings.Contains(text, "##[") || strings.Contains(text, "null") {
+	if text := out.String(); strings.ContainsAny(text, "\x1b\u009b") || strings.Contains(text, `\u001b`) ||
+		strings.Contains(text, "##[") || strings.Contains(text, "null") {
 		t.Errorf("an escape, a workflow command or a null in:\n%s", text)
 	}
 	return value
@@ -56,7 +57,8 @@ func TestGitHub(t *testing.T) {
 	if err := GitHub(&out, &catalog.Catalog{Findings: awkwardFindings}, underServices); err != nil {
 		t.Fatal(err)
 	}
-	want := `::error file=services/mail/main.go,line=3,col=2,title=first::plain%0A    services/mail/bind.go:7: bound%0A    stdin:9: piped%0A    on the broker%0A    fix: mend it
+	want := `::error file=services/mail/main.go,line=3,col=2,title=first::plain%0A    services/mail/bind.go:7: bound%0A` +
+		`    stdin:9: piped%0A    on the broker%0A    fix: mend it
 ::warning title=second::only on the broker
 ::warning title=second::stdin:4: outside
 ::notice file=a%3Ab%2C 100%25/é #1?.go,title=second::x\r\n::error::y %250A \x1b[2J\u009b #\#[group] [z](http://e.test) {0}
@@ -111,7 +113,9 @@ func TestSARIFResults(t *testing.T) {
 }
 
 func TestSARIFRules(t *testing.T) {
-	all := append(slices.Clone(rules.All), rules.Rule{ID: "bare", Severity: rules.Off}, rules.Rule{ID: "long", Severity: catalog.Notice, Explanation: strings.Repeat("é", 2000)})
+	all := append(slices.Clone(rules.All), rules.Rule{ID: "bare", Severity: rules.Off}, rules.Rule{
+		ID: "long", Severity: catalog.Notice, Explanation: strings.Repeat("é", 2000),
+	})
 	for _, r := range sarifRunOf(t, SARIF{Rules: all}, nil).Tool.Driver.Rules {
 		if n := len([]rune(r.FullDescription.Text)); r.ShortDescription.Text == "" || r.Help.Text == "" || n == 0 || n > maxSARIFDescription {
 			t.Errorf("GitHub would refuse the texts of %+v", r)
@@ -130,7 +134,8 @@ func TestSARIFSaysWhatItLacks(t *testing.T) {
 		t.Errorf("an inconclusive run that found an error gives %+v", i)
 	}
 	run := sarifRunOf(t, SARIF{}, slices.Repeat(awkwardFindings[1:2], maxSARIFResults+2))
-	if notes := run.Invocations[0].Notifications; len(run.Results) != maxSARIFResults || len(notes) != 1 || !strings.Contains(notes[0].Message.Text, "2 findings") {
+	if notes := run.Invocations[0].Notifications; len(run.Results) != maxSARIFResults || len(notes) != 1 ||
+		!strings.Contains(notes[0].Message.Text, "2 findings") {
 		t.Errorf("got %d results and %+v", len(run.Results), notes)
 	}
 }

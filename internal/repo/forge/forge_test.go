@@ -38,7 +38,9 @@ func TestTemplates(t *testing.T) {
 			t.Errorf("%s gives %s, %v", template, got, CheckTemplate(template))
 		}
 	}
-	for _, template := range []string{"javascript:{path}", "//example.com/{path}", "https://{path}", "https://example.com/{file}/{path}", "https://secret@example.com/{path}"} {
+	for _, template := range []string{
+		"javascript:{path}", "//example.com/{path}", "https://{path}", "https://example.com/{file}/{path}", "https://secret@example.com/{path}",
+	} {
 		if CheckTemplate(template) == nil {
 			t.Errorf("%s is accepted", template)
 		}

@@ -90,5 +90,6 @@ func Of(c *catalog.Catalog) *Baseline {
 }
 
 func compare(a, b catalog.Subject) int {
-	return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Queue, b.Queue), cmp.Compare(a.Exchange, b.Exchange), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Detail, b.Detail))
+	return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Queue, b.Queue),
+		cmp.Compare(a.Exchange, b.Exchange), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Detail, b.Detail))
 }

@@ -33,7 +33,8 @@ func Read(path string) (*Baseline, error) {
 	case b.Version > Version:
 		return nil, fmt.Errorf("%s is a baseline of version %d, and this evcatalog reads version %d: upgrade evcatalog", path, b.Version, Version)
 	case wrongType && mistyped.Field != "":
-		return nil, fmt.Errorf("%s:%d: %s cannot be a JSON %s in a baseline: %s", path, lines.At(int(mistyped.Offset)-1), mistyped.Field, mistyped.Value, remedy)
+		return nil, fmt.Errorf("%s:%d: %s cannot be a JSON %s in a baseline: %s",
+			path, lines.At(int(mistyped.Offset)-1), mistyped.Field, mistyped.Value, remedy)
 	case err != nil || b.Version < 1 || b.Findings == nil || b.Verified == nil:
 		return nil, fmt.Errorf("%s is not a baseline, which has a version, findings and verified: write one with evcatalog check --write-baseline", path)
 	}

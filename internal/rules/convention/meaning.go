@@ -60,7 +60,8 @@ func (c Context) wrongWord(words []Word) string {
 			}
 		case "N":
 		default:
-			if i := slices.IndexFunc(c.Exchange, func(e Word) bool { return e.Placeholder == w.Placeholder }); i >= 0 && !strings.EqualFold(c.Exchange[i].Text, w.Text) {
+			i := slices.IndexFunc(c.Exchange, func(e Word) bool { return e.Placeholder == w.Placeholder })
+			if i >= 0 && !strings.EqualFold(c.Exchange[i].Text, w.Text) {
 				return fmt.Sprintf("has %q where its exchange's <%s>, %q, belongs", w.Text, w.Placeholder, c.Exchange[i].Text)
 			}
 		}
@@ -83,9 +84,11 @@ func namesService(word, service string) bool {
 	return plain(word) == plain(service) || plain(word) == plain(path.Base(service))
 }
 
-var irregularPast = strings.Fields(`begun began bought bound broken brought built caught chosen cut dealt done drawn fed forbidden forgotten found frozen given gone
-	held hidden hit kept known left lent lost made met overdrawn overridden overwritten paid put quit read rebuilt repaid resent reset run ran seen sent set shown shut sold spent
-	split stolen stuck taken thrown told undone unfrozen unset withdrawn withheld won written`)
+var irregularPast = strings.Fields(`
+	begun began bought bound broken brought built caught chosen cut dealt done drawn fed forbidden forgotten found
+	frozen given gone held hidden hit kept known left lent lost made met overdrawn overridden overwritten paid put quit
+	read rebuilt repaid resent reset run ran seen sent set shown shut sold spent split stolen stuck taken thrown told
+	undone unfrozen unset withdrawn withheld won written`)
 
 func pastTense(word string) bool {
 	present := []string{"embed", "exceed", "feed", "need", "proceed", "seed", "shed", "speed", "succeed", "red"}

@@ -135,7 +135,8 @@ func (j *joiner) versions(c *contracts, s *Snapshot, copies []facts.Candidate) (
 			}
 		}
 		record.Lacks, record.Extra = missing(shouldHave, has), missing(has, shouldHave)
-		if holder := j.held[record.Module]; holder != nil && len(packagesOf[record.Module]) > 0 && record.Version == "" && len(record.Lacks)+len(record.Extra) == 0 {
+		if holder := j.held[record.Module]; holder != nil && len(packagesOf[record.Module]) > 0 &&
+			record.Version == "" && len(record.Lacks)+len(record.Extra) == 0 {
 			if i := slices.IndexFunc(holder.Facts.Contracts, func(o facts.Contracts) bool { return o.Module == record.Module }); i >= 0 {
 				record.From, record.Digest = holder.Facts.Contracts[i].From, holder.Facts.Contracts[i].Digest
 			}

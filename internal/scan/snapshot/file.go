@@ -44,7 +44,8 @@ func Parse(path string, text []byte) (*Snapshot, error) {
 	case s.Version > Version:
 		return nil, fmt.Errorf("%s holds facts of version %d, and this evcatalog reads version %d: upgrade evcatalog", path, s.Version, Version)
 	case wrongType:
-		return nil, fmt.Errorf("%s:%d: %s cannot be a JSON %s in a facts file: %s", path, lines.At(int(mistyped.Offset)-1), mistyped.Field, mistyped.Value, remedy)
+		return nil, fmt.Errorf("%s:%d: %s cannot be a JSON %s in a facts file: %s",
+			path, lines.At(int(mistyped.Offset)-1), mistyped.Field, mistyped.Value, remedy)
 	case err == nil:
 		err = s.validate()
 	}

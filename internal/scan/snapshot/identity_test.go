@@ -11,7 +11,9 @@ import (
 func checkoutOf(description string) *Repository {
 	words := strings.Fields(description)
 	remote := forge.ParseRemote(words[0])
-	r := &Repository{Name: words[0], Site: remote.Site, Remote: remote.Path, FirstCommit: strings.Trim(words[1], "-"), Modules: words[2:], Folders: []string{"."}, Root: "."}
+	r := &Repository{
+		Name: words[0], Site: remote.Site, Remote: remote.Path, FirstCommit: strings.Trim(words[1], "-"), Modules: words[2:], Folders: []string{"."}, Root: ".",
+	}
 	if name, named := strings.CutPrefix(words[0], "named="); named {
 		r.Name, r.Named = name, true
 	} else if remote.Path != "" {

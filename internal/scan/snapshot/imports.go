@@ -28,7 +28,8 @@ func (j *joiner) checkImports() error {
 			}
 			fix := howToGet(u)
 			if originals[0].Contracts && u.Needed {
-				return fmt.Errorf("%s was scanned without the contracts package %s, so the keys that come from it are not known: %s", s.describe(), u.Package, fix)
+				return fmt.Errorf("%s was scanned without the contracts package %s, so the keys that come from it are not known: %s",
+					s.describe(), u.Package, fix)
 			}
 			if module := originals[0].Module; !reported[module] {
 				reported[module] = true
@@ -58,12 +59,14 @@ func (j *joiner) checkSameContracts(s *Snapshot) error {
 		holdsAny := slices.ContainsFunc(holder.Facts.Contracts, func(c facts.Contracts) bool { return c.Module == copied.Module })
 		switch {
 		case copied.Contracts && !isContracts && (len(originals) > 0 || !holdsAny) && holdsKeys(s, copied.Package):
-			return fmt.Errorf("%s takes %s for contracts, but %s, which keeps it, does not, so a new constant would go unseen: scan that with --contracts %[2]s",
+			return fmt.Errorf("%s takes %s for contracts, but %s, which keeps it, "+
+				"does not, so a new constant would go unseen: scan that with --contracts %[2]s",
 				s.describe(), copied.Package, holder.describe())
 		case isContracts && !copied.Contracts && len(s.Facts.Services) > 0:
 			s.Facts.Problems = append(s.Facts.Problems, facts.Problem{
-				At: facts.Position{File: s.Facts.Services[0].Dir}, Message: "this was scanned without taking " + copied.Package + " for contracts, so its use of their constants is not known",
-				Fix: "scan it with --contracts " + copied.Package, Minor: true,
+				At:      facts.Position{File: s.Facts.Services[0].Dir},
+				Message: "this was scanned without taking " + copied.Package + " for contracts, so its use of their constants is not known",
+				Fix:     "scan it with --contracts " + copied.Package, Minor: true,
 			})
 		}
 	}

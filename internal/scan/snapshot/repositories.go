@@ -48,7 +48,9 @@ func findRepositories(ctx context.Context, root string, in Scanned) (all []*Repo
 		if !holdsFacts[r] && r.Folders == nil {
 			continue
 		}
-		if !holdsFacts[r] && slices.ContainsFunc(slices.Collect(maps.Values(f.byRoot)), func(inner *Repository) bool { return holdsFacts[inner] && source.Within(root, inner.onDisk) }) {
+		if !holdsFacts[r] && slices.ContainsFunc(slices.Collect(maps.Values(f.byRoot)), func(inner *Repository) bool {
+			return holdsFacts[inner] && source.Within(root, inner.onDisk)
+		}) {
 			continue // it is only the folder that holds the checkouts
 		}
 		r.Embedded = !holdsService[r] && slices.ContainsFunc(all, func(outer *Repository) bool {

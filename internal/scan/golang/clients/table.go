@@ -15,7 +15,10 @@ var builtIn = []Row{
 	publishing(channel+"PublishWithDeferredConfirm", 0),
 	publishing(channel+"PublishWithContext", 1),
 	publishing(channel+"PublishWithDeferredConfirmWithContext", 1),
-	{Call: channel + "ExchangeDeclare", Does: DeclareExchange, Exchange: "$1", Type: "$2", Durable: "$3", AutoDelete: "$4", Internal: "$5", Arguments: "$7", Arity: 7},
+	{
+		Call: channel + "ExchangeDeclare", Does: DeclareExchange, Exchange: "$1",
+		Type: "$2", Durable: "$3", AutoDelete: "$4", Internal: "$5", Arguments: "$7", Arity: 7,
+	},
 	{Call: channel + "ExchangeDeclarePassive", Does: DeclareExchange, Exchange: "$1", Arity: 7},
 	{Call: channel + "QueueDeclare", Does: DeclareQueue, Queue: "$1", Durable: "$2", AutoDelete: "$3", Exclusive: "$4", Arguments: "$6", Arity: 6},
 	{Call: channel + "QueueDeclarePassive", Does: DeclareQueue, Queue: "$1", Arity: 6},
