@@ -16,6 +16,8 @@ type doubts struct {
 	unresolved facts.Step
 }
 
+// evaluate answers with three values. It rests on their order, No < Maybe < Yes: "and" is the least, "or" the greatest.
+// Only a condition that stays undecided adds to why.
 func (m message) evaluate(c facts.Condition, why *doubts) routing.Answer {
 	var own doubts
 	answer := routing.Maybe

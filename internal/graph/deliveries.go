@@ -11,6 +11,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/routing"
 )
 
+// routeNewEvents routes each event once, however often it is called. It leaves one delivery for each queue and service.
 func (g *Graph) routeNewEvents() {
 	g.links.services, g.links.constants = g.facts.Services, g.facts.Constants
 	for _, e := range g.sortedEvents() {
@@ -55,6 +56,7 @@ func worse(a, b *catalog.Delivery) *catalog.Delivery {
 	return a
 }
 
+// badness orders the verdicts. Wherever several may apply to one delivery, the highest is the one that is shown.
 var badness = map[facts.Verdict]int{facts.Handled: 0, facts.Ignored: 1, facts.CatchAll: 2, facts.Unknown: 3, facts.Unhandled: 4}
 
 func (g *Graph) routeVariant(e *event, carries []facts.Carried) {
@@ -96,7 +98,7 @@ func (g *Graph) routeVariant(e *event, carries []facts.Carried) {
 	}
 }
 
-// deliveries gives one for each service that consumes the queue.
+// deliveries gives one for each service that consumes the queue. It rests on a service's consumers being next to each other.
 func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublished bool) (deliveries []*catalog.Delivery) {
 	base := catalog.Delivery{Queue: a.Queue.Name, Conditional: a.Conditional, Via: g.hops(a.Hops), State: g.stateOf(a)}
 	consumers := g.consumers[a.Queue.Ref]
@@ -133,7 +135,7 @@ func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublis
 }
 
 // judgeAll judges the consumers that one service has on one queue. They may be
-// alternatives of which only one runs, so a gap in just some is not proven.
+// alternatives of which only one runs, so a gap in just some is not proven. There is at least one.
 func judgeAll(consumers []consumer, m message) judgement {
 	best := consumers[0].dispatch.judge(m)
 	worst := best

@@ -20,8 +20,8 @@ type failurePath struct {
 	exchanges map[topology.Ref]bool
 	// next holds where each queue's dead letters can arrive.
 	next map[*routing.Queue][]*routing.Arrival
-	// leaky holds the queues with dead letters that may arrive nowhere.
-	leaky map[*routing.Queue]bool
+	// losesMessages holds the queues with dead letters that may arrive nowhere.
+	losesMessages map[*routing.Queue]bool
 }
 
 type failureFinder struct {
@@ -42,7 +42,7 @@ func (g *Graph) findFailurePath() failurePath {
 	f := &failureFinder{
 		failurePath: failurePath{
 			roles: map[*routing.Queue]catalog.Role{}, bindings: map[*routing.Binding]bool{},
-			exchanges: map[topology.Ref]bool{}, next: map[*routing.Queue][]*routing.Arrival{}, leaky: map[*routing.Queue]bool{},
+			exchanges: map[topology.Ref]bool{}, next: map[*routing.Queue][]*routing.Arrival{}, losesMessages: map[*routing.Queue]bool{},
 		},
 		network: g.network, consumed: g.consumed, published: map[topology.Ref]bool{}, waiting: map[*routing.Queue]bool{},
 	}
@@ -97,7 +97,7 @@ func (f *failureFinder) deadLetterArrivals(q *routing.Queue) (arrivals []*routin
 		m, _ = q.DeadLetter(m)
 		m.PartialHeaders = true
 		reached := f.network.Route(m).Arrivals
-		f.leaky[q] = f.leaky[q] || !slices.ContainsFunc(reached, func(a *routing.Arrival) bool { return !a.Conditional })
+		f.losesMessages[q] = f.losesMessages[q] || !slices.ContainsFunc(reached, func(a *routing.Arrival) bool { return !a.Conditional })
 		arrivals = append(arrivals, reached...)
 	}
 	return arrivals

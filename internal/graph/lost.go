@@ -41,7 +41,7 @@ func leavesByShovel(route routing.Route) bool {
 
 // lostDeadLetters gives the keys under which what a queue rejects reaches no other.
 func (g *Graph) lostDeadLetters(q *routing.Queue) (keys []string) {
-	if !g.failure.leaky[q] {
+	if !g.failure.losesMessages[q] {
 		return nil
 	}
 	var messages []routing.Message

@@ -12,11 +12,11 @@ type links struct {
 	constants []facts.Constant
 
 	keys map[string]bool
-	// promised holds the keys of the contracts.
-	promised map[string]bool
-	keysOf   map[facts.Carried][]string
-	// loose marks what is sent with no key, or with one that has a run-time part.
-	loose map[facts.Carried]bool
+	// inContracts holds the keys of the contracts.
+	inContracts map[string]bool
+	keysOf      map[facts.Carried][]string
+	// withoutFixedKey marks what is sent with no key, or with one that has a run-time part.
+	withoutFixedKey map[facts.Carried]bool
 	// unresolved is set where some publish has a key that is not known.
 	unresolved bool
 }
@@ -25,10 +25,10 @@ func (l *links) index() {
 	if l.keys != nil {
 		return
 	}
-	l.keys, l.keysOf, l.loose = map[string]bool{}, map[facts.Carried][]string{}, map[facts.Carried]bool{}
-	l.promised = map[string]bool{}
+	l.keys, l.keysOf, l.withoutFixedKey = map[string]bool{}, map[facts.Carried][]string{}, map[facts.Carried]bool{}
+	l.inContracts = map[string]bool{}
 	for _, c := range l.constants {
-		l.keys[c.Value], l.promised[c.Value] = true, true
+		l.keys[c.Value], l.inContracts[c.Value] = true, true
 	}
 	for _, s := range l.services {
 		for _, b := range s.Bindings {
@@ -38,7 +38,7 @@ func (l *links) index() {
 			l.keys[p.Key.Text], l.unresolved = true, l.unresolved || p.Key.Unresolved()
 			for _, c := range p.Carries {
 				l.keysOf[c] = union(l.keysOf[c], []string{p.Key.Text})
-				l.loose[c] = l.loose[c] || p.Key.Template || p.Key.Text == ""
+				l.withoutFixedKey[c] = l.withoutFixedKey[c] || p.Key.Template || p.Key.Text == ""
 			}
 		}
 	}
@@ -49,9 +49,9 @@ type selector struct {
 	subject facts.Subject
 	// repeatsKey is set where every value that the consumer names is a key, and is sent under no other.
 	repeatsKey bool
-	// spokenFor is set where every value that it may handle belongs to one key, so that none is left for a new event.
-	spokenFor bool
-	values    []string
+	// allValuesHaveKeys is set where every value that it may handle belongs to one key, so that none is left for a new event.
+	allValuesHaveKeys bool
+	values            []string
 }
 
 func (s *selector) carrying(m message, value string) message {
@@ -84,12 +84,12 @@ func (x *dispatchIndex) findSelector(l *links) *selector {
 		hinted[hint.Value] = union(hinted[hint.Value], []string{hint.Key})
 	}
 	slices.Sort(s.values)
-	s.values, s.repeatsKey, s.spokenFor = slices.Compact(s.values), true, !l.unresolved
+	s.values, s.repeatsKey, s.allValuesHaveKeys = slices.Compact(s.values), true, !l.unresolved
 	for _, value := range s.values {
 		carried := s.carrying(message{}, value).carries[0]
 		keys := l.keysOf[carried]
 		s.repeatsKey = s.repeatsKey && l.keys[value] && !slices.ContainsFunc(keys, func(key string) bool { return key != value })
-		s.spokenFor = s.spokenFor && !l.loose[carried] &&
+		s.allValuesHaveKeys = s.allValuesHaveKeys && !l.withoutFixedKey[carried] &&
 			(len(union(slices.Clone(keys), hinted[value])) == 1 || len(keys) == 0 && slices.Contains(x.Internal, value))
 	}
 	return s
@@ -111,7 +111,7 @@ func (x *dispatchIndex) judgeUnpublished(m message) (judgement, bool) {
 		}
 		return outcome, true
 	}
-	proven := m.links.promised[m.key.Text] && s.spokenFor
+	proven := m.links.inContracts[m.key.Text] && s.allValuesHaveKeys
 	if outcome, hinted := x.judgeByHint(m, proven); hinted || !proven {
 		return outcome, hinted
 	}

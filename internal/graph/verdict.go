@@ -78,7 +78,8 @@ func indexDispatch(d facts.Dispatch) *dispatchIndex {
 	return x
 }
 
-// judgeEveryKey gives the outcome for a message that may have any key.
+// judgeEveryKey gives the outcome for a message that may have any key. The key is only ever compared
+// with the named ones, so a single other key stands for all the rest.
 func (x *dispatchIndex) judgeEveryKey(m message) judgement {
 	m.anyKey, m.key = false, facts.Literal(x.named[0])
 	other := x.judge(m)
@@ -92,7 +93,7 @@ func (x *dispatchIndex) judgeEveryKey(m message) judgement {
 }
 
 // judge gives the outcome for a message. Where a condition cannot be decided,
-// every outcome that may follow counts.
+// every outcome that may follow counts, so it is unhandled only if all of them are.
 func (x *dispatchIndex) judge(m message) judgement {
 	if m.anyKey && x.named != nil {
 		return x.judgeEveryKey(m)

@@ -90,21 +90,21 @@ var fixedFinding = Rule{
 	Fix:         "Write the baseline again with `--write-baseline`.",
 }
 
-// allowance holds the severities of the baseline's entries that no finding has used yet, the least first.
-type allowance map[ruleFault][]catalog.Severity
+// unusedEntries holds the severities of the baseline's entries that no finding has used yet, the least first.
+type unusedEntries map[ruleFault][]catalog.Severity
 
 type ruleFault struct {
 	rule  string
 	fault catalog.Subject
 }
 
-// spend uses an entry for each fault of a finding. It gives those that have none, or a less severe one.
-func (a allowance) spend(f catalog.Finding) (fresh []baseline.Fault, known int) {
+// use takes an entry for each fault of a finding. It gives those that have none, or a less severe one.
+func (u unusedEntries) use(f catalog.Finding) (fresh []baseline.Fault, known int) {
 	for _, fault := range baseline.Faults(f) {
 		id := ruleFault{f.Rule, fault.Subject}
-		left := a[id]
+		left := u[id]
 		if len(left) > 0 {
-			a[id] = left[:len(left)-1]
+			u[id] = left[:len(left)-1]
 		}
 		if len(left) == 0 || f.Severity.Exceeds(left[len(left)-1]) {
 			fresh = append(fresh, fault)
@@ -120,28 +120,28 @@ func (s *system) applyBaseline() {
 	if s.Baseline == nil {
 		return
 	}
-	unspent := allowance{}
+	unused := unusedEntries{}
 	for _, entry := range s.Baseline.Findings {
 		id := ruleFault{entry.Rule, baseline.Identity(entry.Subject)}
-		unspent[id] = append(unspent[id], entry.Severity)
+		unused[id] = append(unused[id], entry.Severity)
 	}
-	for _, severities := range unspent { // the most severe finding comes first, and takes the last
+	for _, severities := range unused { // the most severe finding comes first, and takes the last
 		slices.SortFunc(severities, func(a, b catalog.Severity) int { return a.Weight() - b.Weight() })
 	}
 	ignored := s.Suppressed
 	s.suppress(catalog.ByBaseline, func(f *catalog.Finding) (_ string, passes bool) {
-		fresh, known := unspent.spend(*f)
+		fresh, known := unused.use(*f)
 		if len(fresh) > 0 && known > 0 {
 			f.Related = append(f.Related, describeGrowth(fresh))
 		}
 		return "", len(fresh) == 0
 	})
 	for _, f := range ignored { // it is not fixed
-		unspent.spend(f.Finding)
+		unused.use(f.Finding)
 	}
 	for _, entry := range s.Baseline.Findings {
-		if id := (ruleFault{entry.Rule, baseline.Identity(entry.Subject)}); len(unspent[id]) > 0 && s.ran(entry.Rule) {
-			unspent[id] = unspent[id][1:]
+		if id := (ruleFault{entry.Rule, baseline.Identity(entry.Subject)}); len(unused[id]) > 0 && s.ran(entry.Rule) {
+			unused[id] = unused[id][1:]
 			s.report(fixedFinding, describeFixed(entry, s.Baseline.File))
 		}
 	}

@@ -17,16 +17,16 @@ type typos struct {
 	missing map[*catalog.Event][]*catalog.Binding
 }
 
-// effort counts the keys that a search for near misses has compared.
-type effort int
+// searchBudget counts the keys that a search for near misses has compared.
+type searchBudget int
 
 // allows bounds a search that would otherwise cost one long list times another. Later findings get no suggestion.
-func (e *effort) allows(comparisons int) bool {
+func (e *searchBudget) allows(comparisons int) bool {
 	const most = 200_000
 	if *e >= most {
 		return false
 	}
-	*e += effort(comparisons)
+	*e += searchBudget(comparisons)
 	return true
 }
 
@@ -38,7 +38,7 @@ func (s *system) findTypos() {
 			known[exchangeOf(e)], byKey[e.Key] = append(known[exchangeOf(e)], e), append(byKey[e.Key], e)
 		}
 	}
-	var search effort
+	var search searchBudget
 	for _, b := range s.Bindings {
 		if !s.isIdle(b) {
 			continue
@@ -76,7 +76,7 @@ func (s *system) meantQueues() map[*catalog.Event]*catalog.Queue {
 	starved := slices.DeleteFunc(slices.Clone(s.Queues), func(q *catalog.Queue) bool {
 		return len(q.Consumers) == 0 || !working(q) || q.Template || len(s.BindingsToQueue[queueRef(q)])+len(s.ReceiptsAt[queueRef(q)]) > 0
 	})
-	meant, search := map[*catalog.Event]*catalog.Queue{}, effort(0)
+	meant, search := map[*catalog.Event]*catalog.Queue{}, searchBudget(0)
 	for _, e := range s.Events {
 		if e.Exchange != "" || e.Unrouted == nil || e.Template || s.mayHaveMore(consumers, "") || !search.allows(len(starved)) {
 			continue

@@ -19,7 +19,7 @@ var unhandledEvent = Rule{
 		"The event is dropped, rejected or redelivered for ever. It is at most a warning where the event's exchange is assumed or the binding is inferred.",
 	Fix: "Handle the event, narrow the binding, or say that it is dropped on purpose with `//evcatalog:ignore KEY REASON`.",
 	check: func(s *system) (findings []finding) {
-		g := gapFinder{system: s, search: new(effort), handled: map[serviceBinding]int{}, idleCases: map[subscription][]catalog.Case{}}
+		g := gapFinder{system: s, search: new(searchBudget), handled: map[serviceBinding]int{}, idleCases: map[subscription][]catalog.Case{}}
 		var gaps []catalog.Receipt
 		for _, e := range s.Events {
 			for _, d := range e.Deliveries {
@@ -60,7 +60,7 @@ type gapFinder struct {
 	handled map[serviceBinding]int
 	// idleCases holds a consumer's cases for keys that never reach it.
 	idleCases map[subscription][]catalog.Case
-	search    *effort
+	search    *searchBudget
 }
 
 func (g gapFinder) describe(gap catalog.Receipt, miss catalog.Miss) finding {

@@ -37,7 +37,7 @@ var unreachableHandler = Rule{
 				}
 			}
 		}
-		var search effort
+		var search searchBudget
 		for c, all := range handlers.all {
 			if slices.ContainsFunc(all, func(h handler) bool { return h.mayAdmit(c.Value) }) {
 				continue
@@ -91,7 +91,7 @@ func (e *entrance) mayAdmit(key string) bool {
 	return e.open || e.keys[key] || slices.ContainsFunc(e.patterns[first], matches) || slices.ContainsFunc(e.patterns[""], matches)
 }
 
-func (s *system) describeUnreachable(service string, c catalog.Case, q *catalog.Queue, search *effort) finding {
+func (s *system) describeUnreachable(service string, c catalog.Case, q *catalog.Queue, search *searchBudget) finding {
 	inbound := s.BindingsToQueue[queueRef(q)]
 	f := finding{causes: []cause{{handler: c}}, Finding: catalog.Finding{
 		At: c.At, Subject: catalog.Subject{Service: service, Vhost: q.Vhost, Queue: q.Name, Key: c.Value},
