@@ -1,7 +1,12 @@
-.PHONY: test lint install example accuracy bench dist fuzz
+.PHONY: test race lint install example accuracy bench dist fuzz
 
 test:
 	go test -timeout 30m ./...
+
+# The packages that run the scanners and the phases on several cores within the test's own process.
+# The other tests mostly wait for a broker, a browser or the command, so the detector would only slow them.
+race:
+	go test -race -timeout 30m ./internal/... ./test/parity ./test/scanner
 
 # Needs golangci-lint, Biome and actionlint; .ci/run shows how to get them.
 lint:
