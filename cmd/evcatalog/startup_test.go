@@ -1,5 +1,3 @@
-//go:build gc && !go1.27
-
 package main
 
 import (
@@ -8,6 +6,7 @@ import (
 	"testing"
 )
 
+// It has no build tag, so that it also fails with a Go release for which package postponed does nothing.
 func TestCheckStartsNeitherGraphvizNorTheLexers(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), "evcatalog", "check", shop)
 	cmd.Env = append(cmd.Environ(), "GODEBUG=inittrace=1")
@@ -17,7 +16,7 @@ func TestCheckStartsNeitherGraphvizNorTheLexers(t *testing.T) {
 	}
 	for _, library := range []string{"github.com/goccy/go-graphviz", "github.com/alecthomas/chroma/v2/lexers"} {
 		if strings.Contains(string(output), "init "+library) {
-			t.Errorf("%s was initialised", library)
+			t.Errorf("%s was initialised: check internal/base/postponed/tasks.go against this release of it, and of Go", library)
 		}
 	}
 }
