@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evcatalog/evcatalog/internal/base/collector"
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/render/pages"
 	"github.com/evcatalog/evcatalog/internal/render/publish"
@@ -31,7 +30,6 @@ An earlier site is replaced whole; a folder that holds anything else is refused.
 		if err := publish.Check(*output); err != nil {
 			return err
 		}
-		collector.Spare()
 		g, _, err := from.load(cmd, dirs)
 		if err != nil {
 			return err

@@ -17,7 +17,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evcatalog/evcatalog/internal/base/collector"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 )
 
@@ -36,8 +35,14 @@ var errInterrupted = errors.New("interrupted")
 // grace is how long an interrupted command has to tidy up. One that waits for input, or is deep in a library, never notices.
 const grace = 2 * time.Second
 
+// gcPercent lets the heap grow further than usual between collections. Most of what a scan builds stays in use
+// until it ends, so at Go's default it would mark the same types and facts again and again.
+const gcPercent = 300
+
 func main() {
-	collector.Pace()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		stop() // a second signal ends the process at once
