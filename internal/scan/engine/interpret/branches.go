@@ -12,7 +12,7 @@ import (
 func (m *Machine) branch(n *ir.Node) Value {
 	defer m.rejoin(n, m.byContent)
 	tested := m.eval(n.Kids[0])
-	holds, at := m.space.Blur(m.Truth(tested), maxTangle), m.position(n)
+	holds, at := m.space.Blur(m.truth(tested), maxCondition), m.position(n)
 	m.test(dispatch.If, at, []dispatch.Case{{Taken: holds, Skipped: m.space.Not(holds), At: at}})
 	return m.Each(m.either(holds, True, False), func(side Value) Value {
 		switch {
@@ -38,8 +38,8 @@ func (m *Machine) switchOn(n *ir.Node) Value {
 			labels = append(labels, m.matches(subject, label))
 		}
 		matched := m.space.AnyOf(labels)
-		if rest.Size() > maxTangle { // match (true) over many tests of one choice doubles with each arm
-			matched, rest = m.space.Blur(matched, 4), m.space.Blur(rest, maxTangle)
+		if rest.Size() > maxCondition { // match (true) over many tests of one choice doubles with each arm
+			matched, rest = m.space.Blur(matched, 4), m.space.Blur(rest, maxCondition)
 		}
 		if taken[i], rest = m.space.And(rest, matched), m.space.Without(rest, matched); matched.ReadsMessage() {
 			tests = append(tests, dispatch.Case{Taken: taken[i], Skipped: m.space.Not(taken[i]), At: m.position(c)})
@@ -75,7 +75,7 @@ func (m *Machine) oneOfManyCases(j *jumps, body *ir.Node) {
 	j.broke = logic.False
 	m.eval(body)
 	// What the case has assigned is exact only while its tests are kept, so they go only once they cost too much.
-	if broke.Size() > maxChoiceTangle {
+	if broke.Size() > maxChoiceCondition {
 		j.broke, m.path = m.widened(start, j.broke), m.widened(start, m.path)
 	}
 	j.broke = m.space.Or(broke, j.broke)
@@ -135,8 +135,8 @@ func (m *Machine) condition(v Value, test func(Value) *logic.Cond) *logic.Cond {
 	return m.space.AnyOf(holds)
 }
 
-// Truth gives the condition under which a value counts as true.
-func (m *Machine) Truth(v Value) *logic.Cond {
+// truth gives the condition under which a value counts as true.
+func (m *Machine) truth(v Value) *logic.Cond {
 	return m.condition(v, func(v Value) *logic.Cond {
 		switch v := v.(type) {
 		case Bool:

@@ -2,7 +2,8 @@ package interpret
 
 import "github.com/evcatalog/evcatalog/internal/scan/logic"
 
-// choose joins alternatives into one value, as plain as it can be.
+// choose joins alternatives into one value, as plain as it can be. Their conditions must exclude
+// each other. The result never holds a Choice within a Choice, or fewer than two alternatives.
 func (m *Machine) choose(alternatives []Alternative) Value {
 	var kept []Alternative
 	type identity struct {
@@ -10,7 +11,7 @@ func (m *Machine) choose(alternatives []Alternative) Value {
 		text  string
 	}
 	place := map[identity]int{}
-	tangled, tried := false, false
+	tooLarge, tried := false, false
 	add := func(when *logic.Cond, v Value) {
 		id := identity{value: v}
 		if text, fixed := Fixed(v); fixed && TypeOf(v).Name != "" {
@@ -18,7 +19,7 @@ func (m *Machine) choose(alternatives []Alternative) Value {
 		}
 		if i, seen := place[id]; seen {
 			kept[i].When = m.space.Or(kept[i].When, when)
-			tangled = tangled || kept[i].When.Size() > maxChoiceTangle+4*len(alternatives)+m.path.Size()
+			tooLarge = tooLarge || kept[i].When.Size() > maxChoiceCondition+4*len(alternatives)+m.path.Size()
 		} else if when != logic.False {
 			place[id], kept = len(kept), append(kept, Alternative{when, v})
 		}
@@ -31,8 +32,8 @@ func (m *Machine) choose(alternatives []Alternative) Value {
 		} else if a.Value != nil {
 			add(a.When, a.Value)
 		}
-		if tangled && !tried {
-			if v := m.untangled(alternatives); v != nil {
+		if tooLarge && !tried {
+			if v := m.withoutConditions(alternatives); v != nil {
 				return v
 			}
 			tried = true
@@ -55,6 +56,8 @@ func (m *Machine) either(when *logic.Cond, yes, no Value) Value {
 }
 
 // overwrite gives what a place holds after a store on the current path. Born is the path on which the place was made.
+// Both sides of a branch share one heap, so the old value stays wherever the store is not reached. Nothing can
+// read the place outside born, so a store that covers born replaces it.
 func (m *Machine) overwrite(old, stored Value, born *logic.Cond) Value {
 	if born == m.path || m.space.Implies(born, m.path) {
 		return stored
@@ -69,8 +72,8 @@ func (m *Machine) tidy(v Value) Value {
 	return v
 }
 
-// OneOf is any of the values, with nothing to say which.
-func (m *Machine) OneOf(values []Value) Value {
+// oneOf is any of the values, with nothing to say which.
+func (m *Machine) oneOf(values []Value) Value {
 	if len(values) == 1 {
 		return values[0]
 	}
@@ -88,6 +91,7 @@ func (m *Machine) OneOf(values []Value) Value {
 }
 
 // Each runs a function for each value that v can have on the current path, and joins what it gives.
+// The function never sees a Choice. Afterwards the path is the part on which some run came to its end.
 func (m *Machine) Each(v Value, f func(Value) Value) Value {
 	c, isChoice := v.(*Choice)
 	if !isChoice {
@@ -141,7 +145,8 @@ func (m *Machine) Narrow(v Value) Value {
 	return m.Each(v, func(one Value) Value { return one })
 }
 
-// under runs a function on the part of the path where a condition holds.
+// under runs a function on the part of the path where a condition holds; nil stands for always.
+// Afterwards the path has lost only what the function ended, by a return or a throw.
 func (m *Machine) under(when *logic.Cond, run func()) {
 	if when == nil {
 		run()

@@ -139,7 +139,7 @@ func (m *Machine) lookup(l *List, key Value, form dispatch.Form) Value {
 
 // contains tests a collection for a value, or a map for a key.
 func (m *Machine) contains(container, wanted Value, byKey bool) Bool {
-	if _, unknown := wanted.(*Unknown); unknown && (m.path.Size() > maxTangle || AsList(container) == nil) {
+	if _, unknown := wanted.(*Unknown); unknown && (m.path.Size() > maxCondition || AsList(container) == nil) {
 		m.Doubt(wanted, container)
 		return Bool{m.space.Maybe()}
 	}

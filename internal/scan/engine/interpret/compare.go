@@ -34,7 +34,7 @@ func (m *Machine) same(a, b Value) *logic.Cond {
 	}
 	_, leftIsBool := a.(Bool)
 	if _, isBool := b.(Bool); isBool || leftIsBool {
-		x, y := m.Truth(a), m.Truth(b)
+		x, y := m.truth(a), m.truth(b)
 		return m.space.Or(m.space.And(x, y), m.space.Not(m.space.Or(x, y)))
 	}
 	x, xIsObject := a.(*Object)
@@ -73,7 +73,7 @@ func (m *Machine) compare(op facts.Op, subject, operand Value) *logic.Cond {
 	subject = m.choosingClass(subject, func() bool { return dottedName.MatchString(right) })
 	if selects, _ := m.taint(operand, 0); !selects {
 		if r, ok := subject.(*Received); ok && r.selects() {
-			return m.testMessage(op, r.Subject, m.nameOf(m.Text(operand)))
+			return m.Tests.test(op, r.Subject, m.nameOf(m.Text(operand)))
 		}
 	}
 	m.Doubt(subject, operand)
@@ -81,7 +81,7 @@ func (m *Machine) compare(op facts.Op, subject, operand Value) *logic.Cond {
 	switch subject := subject.(type) {
 	case *Unknown:
 		if op == facts.OpEquals && rightFixed {
-			m.wantRows(subject)
+			m.pools.wantRows(subject)
 			return m.is(subject, right)
 		}
 	case *Text:
@@ -171,7 +171,7 @@ func (m *Machine) InstanceOf(v Value, t ir.Type) *logic.Cond {
 		case inherits(class) || m.Fold(own.Name) == m.Fold(name):
 			return logic.True
 		case received && r.ClassIn != nil:
-			return m.ClassIs(*r.ClassIn, m.Family(name))
+			return m.Tests.ClassIs(*r.ClassIn, m.Family(name))
 		case (isObject || received) && class != nil && len(m.Subtypes(class.Name)) <= 1 && class.Instantiable(), isObject && (class != nil || m.ClassOf(t) != nil):
 			return logic.False
 		case received && r.Subject.Path == "" && r.Subject.Field == facts.FieldBody:

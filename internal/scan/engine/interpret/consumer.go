@@ -13,9 +13,9 @@ func (m *Machine) Consume(in *ir.Class, at facts.Position, receive func()) facts
 	recorder := dispatch.NewRecorder(m.space)
 	var result facts.Dispatch
 	finished := m.Enter(in, at, func() {
-		m.recorder = recorder
+		m.recorder, m.failures = recorder, failures{space: m.space, recorder: recorder}
 		receive()
-		m.weighRescues()
+		m.failures.weigh()
 		result = recorder.Dispatch(at)
 	})
 	if !finished {
@@ -26,9 +26,6 @@ func (m *Machine) Consume(in *ir.Class, at facts.Position, receive func()) facts
 
 // Consuming reports whether a consumer is being followed.
 func (m *Machine) Consuming() bool { return m.recorder != nil }
-
-// Catching reports whether the running code is in a catch block.
-func (m *Machine) Catching() bool { return m.catching > 0 }
 
 func (m *Machine) recording() bool { return m.recorder != nil && m.catching == 0 && !m.halted() }
 
@@ -50,7 +47,7 @@ func (m *Machine) doFor(act dispatch.Act, word lexicon.Match) {
 		m.effects++
 	}
 	if act == dispatch.Work {
-		m.salvage()
+		m.failures.noteWork(m.path, m.catching > 0)
 	}
 }
 
@@ -79,7 +76,7 @@ func (m *Machine) LoseAt(at facts.Position, why string) {
 	if path := m.ordinary(); m.catching == 0 && path != logic.False {
 		m.recorder.Lose(path, facts.Step{At: at, What: why})
 	} else {
-		m.salvage()
+		m.failures.noteWork(m.path, m.catching > 0)
 	}
 }
 
@@ -98,7 +95,7 @@ func (m *Machine) test(form dispatch.Form, at facts.Position, cases []dispatch.C
 	}
 	if len(cases) == 0 || cases[0].Taken.ReadsMessage() {
 		m.tests++
-		m.sorted()
+		m.failures.noteTest(m.path)
 	}
 	if path := m.ordinary(); path != logic.False {
 		m.recorder.Test(path, form, at, cases)
@@ -137,11 +134,6 @@ func (m *Machine) Select(at facts.Position, handlers []Handler, otherwise func()
 // Where runs a function for the messages that meet a condition.
 func (m *Machine) Where(when *logic.Cond, run func()) { m.under(when, run) }
 
-// Passes holds where a part of the message passes a test of text.
-func (m *Machine) Passes(subject facts.Subject, op facts.Op, operand string) *logic.Cond {
-	return m.testMessage(op, subject, facts.Literal(operand))
-}
-
 // Messages gives the condition on the message under which the current path is taken.
 func (m *Machine) Messages() *logic.Cond { return m.space.Project(m.path) }
 
@@ -151,7 +143,7 @@ func (m *Machine) Conditions() *logic.Space { return m.space }
 // Decoded gives a part of the body as an object of a type, and records that the consumer reads that type.
 func (m *Machine) Decoded(subject facts.Subject, t ir.Type) *Received {
 	if class := m.ClassOf(t); class != nil && class.Instantiable() && m.recording() {
-		m.recorder.Decode(m.path, m.describe(class))
+		m.recorder.Decode(m.path, m.schemas.describe(class))
 	}
 	// What type a part of the body was sent as is not known.
 	return &Received{Subject: subject, Type: t, ByName: subject.Field == facts.FieldBody && subject.Path == "" && subject.Edits == nil}
@@ -160,10 +152,10 @@ func (m *Machine) Decoded(subject facts.Subject, t ir.Type) *Received {
 // runHandler keeps one of many handlers from using up the steps of all. What it would publish is found when it is followed on its own.
 func (m *Machine) runHandler(h Handler, among int) {
 	limit, entry, tests, start := m.limit, m.path, m.tests, m.steps
-	m.limit = min(limit, m.steps+max(entrySteps/2/among, sideSteps))
+	m.limit = min(limit, m.steps+max(entrySteps/2/among, irrelevantSteps))
 	h.Run()
 	gaveUp := m.exhausted()
-	if m.limit = min(limit+min(m.steps-start, sideSteps), programSteps); gaveUp {
+	if m.limit = min(limit+min(m.steps-start, irrelevantSteps), programSteps); gaveUp {
 		if m.path = entry; m.tests > tests {
 			m.LoseAt(h.At, "this handler is too large to follow")
 		}

@@ -99,7 +99,7 @@ func (m *Machine) payloadTypes(body Value, depth int) (ids []string) {
 	if class == nil || !class.Instantiable() || depth > 2 {
 		return nil
 	}
-	ids = []string{m.describe(class)}
+	ids = []string{m.schemas.describe(class)}
 	if o, ok := body.(*Object); ok {
 		for _, f := range m.InstanceFields(class) {
 			if declared := m.ClassOf(f.Type); declared == nil || !declared.Instantiable() {

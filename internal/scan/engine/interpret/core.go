@@ -35,10 +35,14 @@ func (m Core) RunOn(this Value, class *ir.Class, block *ir.Method) {
 }
 
 // Made says that an object is complete, so that code which reads such objects back from a store may be given it.
-func (m Core) Made(o *Object) { m.pools.add(m.Machine, o) }
+func (m Core) Made(o *Object) {
+	if !m.halted() {
+		m.pools.add(o)
+	}
+}
 
 // FilledFromOutside reports whether code adds to a field of this name through another object, a class or a getter.
-func (m Core) FilledFromOutside(field string) bool { return m.index.filledFromOutside[field] }
+func (m Core) FilledFromOutside(field string) bool { return m.Graph.filledFromOutside[field] }
 
 // Spend counts work of the language's own as steps.
 func (m Core) Spend(steps int) { m.steps += steps }
@@ -222,3 +226,6 @@ func (m Core) WithText(v Value, text string) *Text { return m.withText(v, text) 
 
 // UsedHere gives a text as though it were written at the current place.
 func (m Core) UsedHere(v Value) Value { return m.usedHere(v) }
+
+// Truth gives the condition under which a value counts as true.
+func (m Core) Truth(v Value) *logic.Cond { return m.truth(v) }

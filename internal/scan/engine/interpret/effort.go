@@ -38,7 +38,7 @@ func (m *Machine) signature(method *ir.Method, c *Call) (followedCall, bool) {
 	}
 	var described strings.Builder
 	for _, arg := range c.Args {
-		if m.steers(arg) || !describeArgument(&described, arg, 0) {
+		if m.mayDecide(arg) || !describeArgument(&described, arg, 0) {
 			return followedCall{}, false
 		}
 	}
@@ -61,7 +61,7 @@ func describeArgument(to *strings.Builder, v Value, depth int) bool {
 			fmt.Fprint(to, v.origin.at)
 		}
 	case *Object:
-		if to.WriteString(v.Type.Name); !v.Managed && !v.Supposed {
+		if to.WriteString(v.Type.Name); !v.Managed && !v.Placeholder {
 			fmt.Fprint(to, v.At, v.origin.at)
 			for _, name := range slices.Sorted(maps.Keys(v.Fields)) {
 				ok = ok && describeArgument(to, v.Fields[name], depth+1)
@@ -94,7 +94,7 @@ func informative(v Value) bool {
 	case *Text, *Closure:
 		return true
 	case *Object:
-		return !v.Supposed && (v.Case != nil || v.Class == nil || lexicon.Carrier.Has(v.Class.Name))
+		return !v.Placeholder && (v.Case != nil || v.Class == nil || lexicon.Carrier.Has(v.Class.Name))
 	case *List:
 		return slices.ContainsFunc(v.Entries, func(e Entry) bool { return informative(e.Value) })
 	case *Choice:
@@ -103,12 +103,12 @@ func informative(v Value) bool {
 	return false
 }
 
-// maxTangle is the size above which a condition is replaced by one that holds more often.
-const maxTangle = 48
+// maxCondition is the size above which a condition is replaced by one that holds more often.
+const maxCondition = 48
 
-// untangle forgets which of a block's tests of other things than the message have led here.
-func (m *Machine) untangle(entry *logic.Cond) {
-	if m.path != entry && m.path.Size() > entry.Size()+maxTangle {
+// simplifyPath forgets which of a block's tests of other things than the message have led here.
+func (m *Machine) simplifyPath(entry *logic.Cond) {
+	if m.path != entry && m.path.Size() > entry.Size()+maxCondition {
 		m.path = m.space.And(entry, m.space.Project(m.path))
 	}
 }
@@ -117,6 +117,7 @@ func (m *Machine) untangle(entry *logic.Cond) {
 const manyWays = 6
 
 // widened forgets what one of many ways has tested since its start, other than the message.
+// End must imply start. The result lies between the two, and holds for the same messages as end.
 func (m *Machine) widened(start, end *logic.Cond) *logic.Cond {
 	if end == start {
 		return end
@@ -124,11 +125,11 @@ func (m *Machine) widened(start, end *logic.Cond) *logic.Cond {
 	return m.space.And(start, m.space.Project(end))
 }
 
-// maxChoiceTangle is the size above which the conditions of a choice are dropped rather than built further.
-const maxChoiceTangle = 1000
+// maxChoiceCondition is the size above which the conditions of a choice are dropped rather than built further.
+const maxChoiceCondition = 1000
 
-// untangled gives any of the alternatives' values, or nil if the message has a part in which it is.
-func (m *Machine) untangled(alternatives []Alternative) Value {
+// withoutConditions gives any of the alternatives' values, or nil if the message has a part in which it is.
+func (m *Machine) withoutConditions(alternatives []Alternative) Value {
 	flat := &Choice{}
 	for _, a := range alternatives {
 		inner := []Alternative{a}
@@ -152,15 +153,15 @@ func (m *Machine) untangled(alternatives []Alternative) Value {
 
 // simplified keeps a choice from carrying conditions that cost more than they tell.
 func (m *Machine) simplified(c *Choice) Value {
-	tangled := len(c.Alternatives) > 8 && !informative(c)
+	tooLarge := len(c.Alternatives) > 8 && !informative(c)
 	for _, a := range c.Alternatives {
 		if a.When.ReadsMessage() {
 			return c
 		}
-		// A choice among many values is large without being tangled.
-		tangled = tangled || a.When.Size() > m.path.Size()+4*maxTangle+2*len(c.Alternatives)
+		// A choice among many values is large for a good reason.
+		tooLarge = tooLarge || a.When.Size() > m.path.Size()+4*maxCondition+2*len(c.Alternatives)
 	}
-	if !tangled {
+	if !tooLarge {
 		return c
 	}
 	return m.anyOf(c)
@@ -175,13 +176,13 @@ func (m *Machine) anyOf(c *Choice) Value {
 	if !slices.ContainsFunc(values, func(v Value) bool {
 		return informative(v) || IsReceived(v) || AsList(v) != nil || isObject(v)
 	}) {
-		return m.blurred(c)
+		return m.asUnknown(c)
 	}
-	return m.OneOf(values)
+	return m.oneOf(values)
 }
 
-// blurred gives one unknown value for a choice among values that hold no name.
-func (m *Machine) blurred(c *Choice) Value {
+// asUnknown gives one unknown value for a choice among values that hold no name.
+func (m *Machine) asUnknown(c *Choice) Value {
 	if slices.ContainsFunc(c.Alternatives, func(a Alternative) bool { _, isObject := a.Value.(*Object); return isObject }) {
 		return c
 	}
@@ -195,6 +196,7 @@ func (m *Machine) blurred(c *Choice) Value {
 }
 
 // forget drops what a service's method tested on the way to a result that holds no name.
+// The path only grows by that, and keeps every test of the message, so no publish or verdict is lost.
 func (m *Machine) forget(entry *logic.Cond, result Value) Value {
 	if m.path != logic.False {
 		m.path = m.space.And(entry, m.space.Project(m.path))
@@ -204,7 +206,7 @@ func (m *Machine) forget(entry *logic.Cond, result Value) Value {
 	}
 	switch v := result.(type) {
 	case *Choice:
-		return m.blurred(v)
+		return m.asUnknown(v)
 	case Bool:
 		if v.When.Size() > 3 {
 			return Bool{m.space.Maybe()}

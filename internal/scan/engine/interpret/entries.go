@@ -14,7 +14,7 @@ func (m *Machine) EnterRest(callable func(*ir.Method) bool) {
 	var waiting []*ir.Method
 	for _, class := range m.Scopes {
 		for _, method := range class.Methods {
-			if m.index.relevant[method] && method.Body != nil && method.Name != ir.Constructor && callable(method) {
+			if m.Graph.relevant[method] && method.Body != nil && method.Name != ir.Constructor && callable(method) {
 				waiting = append(waiting, method)
 			}
 		}
@@ -32,9 +32,9 @@ func (m *Machine) EnterRest(callable func(*ir.Method) bool) {
 			return
 		}
 		isWaiting[method] = false
-		if name := m.index.calledAs(method); !visited[name] {
+		if name := m.Graph.calledAs(method); !visited[name] {
 			visited[name] = true
-			for _, caller := range m.index.callers[name] {
+			for _, caller := range m.Graph.callers[name] {
 				follow(caller)
 			}
 		}
@@ -43,7 +43,7 @@ func (m *Machine) EnterRest(callable func(*ir.Method) bool) {
 		}
 	}
 	for _, method := range waiting {
-		if len(m.index.callers[m.index.calledAs(method)]) == 0 || len(method.Annotations) > 0 && !annotated(method, lexicon.Wrapping) {
+		if len(m.Graph.callers[m.Graph.calledAs(method)]) == 0 || len(method.Annotations) > 0 && !annotated(method, lexicon.Wrapping) {
 			follow(method)
 		}
 	}
@@ -66,7 +66,7 @@ func (m *Machine) enterAlone(method *ir.Method) {
 			} else if made := m.container.Made(owner); !method.Static && made != nil {
 				c.Receiver = made
 			} else if !method.Static {
-				c.Receiver = m.suppose(owner, m.Unknown("this", "the object is made at run time"), false)
+				c.Receiver = m.placeholder(owner, m.Unknown("this", "the object is made at run time"), false)
 			}
 			for _, param := range method.Params {
 				c.Args = append(c.Args, m.outsideArgument(owner, method, param))
@@ -80,8 +80,8 @@ func (m *Machine) outsideArgument(owner *ir.Class, method *ir.Method, param *ir.
 	if v := m.container.Inject(owner, param); v != nil {
 		return v
 	}
-	calledByOthers := slices.ContainsFunc(m.index.callers[m.index.calledAs(method)], func(caller *ir.Method) bool {
-		return (caller.Class != method.Class || method.Class.Kind == ir.Module && caller != method) && m.index.mayCall(caller, method)
+	calledByOthers := slices.ContainsFunc(m.Graph.callers[m.Graph.calledAs(method)], func(caller *ir.Method) bool {
+		return (caller.Class != method.Class || method.Class.Kind == ir.Module && caller != method) && m.Graph.mayCall(caller, method)
 	})
 	// No caller has passed a lambda, or the method would have run.
 	declared := m.ClassOf(param.Type)
@@ -102,20 +102,13 @@ func calledByFramework(method *ir.Method) bool {
 	})
 }
 
-// onlyIdleCodeUses reports whether every chain of calls to a name starts in a method that nothing calls.
-func (m *Machine) onlyIdleCodeUses(name string, depth int) bool {
-	return depth < 4 && !slices.ContainsFunc(m.index.callers[name], func(caller *ir.Method) bool {
-		return calledByFramework(caller) || annotated(caller, lexicon.Overriding) || !m.onlyIdleCodeUses(m.index.calledAs(caller), depth+1)
-	})
-}
-
 // Unused reports whether a value comes from a parameter of a method that nothing calls.
 func Unused(v Value) bool {
 	switch v := v.(type) {
 	case *Unknown:
 		return v.unused
 	case *Object:
-		return Unused(v.Fields[supposedFrom])
+		return Unused(v.Fields[underlyingField])
 	}
 	return false
 }
@@ -132,4 +125,31 @@ func (m *Machine) RunForOneCaller(method *ir.Method, c *Call) {
 	entered := m.entered[method]
 	m.Run(method, c)
 	m.entered[method] = entered
+}
+
+// Entered reports whether a method has been followed.
+func (m *Machine) Entered(method *ir.Method) bool { return m.entered[method] }
+
+// maxRounds allows for a key that passes through three stores.
+const maxRounds = 8
+
+// Repeat runs the whole program until the objects that it reads back are those that it makes.
+// Only the last round's findings remain.
+func (m *Machine) Repeat(round func()) {
+	m.pools.wanted = map[*ir.Class]bool{}
+	summary := ""
+	for range maxRounds {
+		m.Findings = Findings{Types: m.Types, Modules: m.Modules, Roles: map[*ir.Field]Role{}}
+		m.instances, m.statics, m.entered = map[*ir.Class]*Object{}, map[*ir.Class]*Object{}, map[*ir.Method]bool{}
+		m.effort = effort{followed: map[followedCall]bool{}, abandoned: map[*ir.Method]int{}}
+		m.pools.last, m.pools.filling = m.pools.filling, map[*ir.Class][]*Object{}
+		start := m.steps
+		round()
+		next := m.pools.summary()
+		// Another round that ran out of steps would replace these findings with fewer.
+		if next == summary || 2*m.steps-start > programSteps {
+			return
+		}
+		summary = next
+	}
 }

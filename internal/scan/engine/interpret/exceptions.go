@@ -55,9 +55,9 @@ func (m *Machine) takes(catch *ir.Node, e exception) bool {
 // try runs each catch block for a failure, which is possible from the start, and for the exceptions that are seen to reach it.
 func (m *Machine) try(n *ir.Node) {
 	entry, catches := m.path, n.Kids[2:]
-	rescues := make([]*rescue, len(catches))
+	blocks := make([]*catchBlock, len(catches))
 	for i, catch := range catches {
-		rescues[i] = m.expect(n.Kids[0], catch)
+		blocks[i] = m.expect(n.Kids[0], catch)
 	}
 	start := m.path
 	earlier, effects, tests := len(m.thrown), m.effects, m.tests
@@ -67,7 +67,7 @@ func (m *Machine) try(n *ir.Node) {
 	thrown, works := slices.Clone(m.thrown[earlier:]), m.effects > effects
 	m.thrown = m.thrown[:earlier]
 	after := []*logic.Cond{m.path}
-	for _, r := range rescues {
+	for _, r := range blocks {
 		var caught []exception
 		thrown = slices.DeleteFunc(thrown, func(e exception) bool {
 			if !m.takes(r.catch, e) {
@@ -81,7 +81,7 @@ func (m *Machine) try(n *ir.Node) {
 		}
 		r.failure = r.failure || works && takesAny(r.catch, lexicon.BroadException)
 		m.runCatch(r, caught)
-		after, r.aside = append(after, m.path), m.tests == tests
+		after, r.withoutTest = append(after, m.path), m.tests == tests
 	}
 	if m.trying > 0 {
 		m.thrown = append(m.thrown, thrown...)
@@ -89,17 +89,17 @@ func (m *Machine) try(n *ir.Node) {
 	m.finally(n.Kids[1], entry, m.space.AnyOf(after))
 }
 
-func (m *Machine) runCatch(r *rescue, caught []exception) {
-	outer, outerCaught := m.rescuing, m.caught
-	if m.caught = caught; slices.Contains(m.rescues, r) {
-		m.rescuing = r
+func (m *Machine) runCatch(r *catchBlock, caught []exception) {
+	outer, outerCaught := m.failures.running, m.caught
+	if m.caught = caught; slices.Contains(m.failures.blocks, r) {
+		m.failures.running = r
 	}
 	m.path = m.space.Or(r.entry, r.thrown)
 	m.catching++
 	m.eval(r.catch)
 	m.catching--
-	m.rescuing, m.caught = outer, outerCaught
-	m.dismiss(r)
+	m.failures.running, m.caught = outer, outerCaught
+	m.failures.forget(r)
 }
 
 // finally runs a block for all that entered the statement, and goes on with what had reached its end.
@@ -116,4 +116,33 @@ func (m *Machine) finally(block *ir.Node, entry, after *logic.Cond) {
 	} else {
 		m.path = m.space.And(after, m.path)
 	}
+}
+
+// expect splits off the path on which a try block fails into a catch block.
+// The block's variable is new, so the two paths exclude each other, and ordinary can take it out again.
+func (m *Machine) expect(body, catch *ir.Node) *catchBlock {
+	s, none := m.space, logic.False
+	r := &catchBlock{catch: catch, at: m.position(catch), fails: s.Maybe(), thrown: none, open: none, worked: none, named: none, reached: none}
+	// What a serializer makes in a catch block goes on to the handlers like any message.
+	if m.recording() && !m.preparing && !m.recorder.Worked(m.path) && m.ordinary() != none {
+		if m.failures.blocks, r.failure = append(m.failures.blocks, r), givesUp(catch); !r.failure && fallible(body) {
+			r.open = s.Project(m.path)
+		}
+	}
+	r.entry, m.path = s.And(m.path, r.fails), s.Without(m.path, r.fails)
+	return r
+}
+
+// ordinary gives the part of the current path on which nothing has failed.
+func (m *Machine) ordinary() *logic.Cond { return m.failures.ordinary(m.path) }
+
+// unwinding is what the running entry point has to do with exceptions.
+type unwinding struct {
+	// trying, catching and finishing count the try, catch and finally blocks that it is in.
+	trying, catching, finishing int
+	// thrown holds what no catch block has taken yet, and caught what the running one took.
+	thrown, caught []exception
+	// effects counts the consumer's calls and work.
+	effects  int
+	failures failures
 }

@@ -65,7 +65,7 @@ func (m *Machine) evalHere(n *ir.Node) Value {
 	case ir.Binary:
 		return m.binary(n)
 	case ir.Not:
-		return Bool{m.space.Not(m.Truth(m.eval(n.Kids[0])))}
+		return Bool{m.space.Not(m.truth(m.eval(n.Kids[0])))}
 	case ir.Assign:
 		v := m.tidy(m.eval(n.Kids[1]))
 		m.assign(n.Kids[0], v)
@@ -118,12 +118,12 @@ func (m *Machine) binary(n *ir.Node) Value {
 	s, left := m.space, m.eval(n.Kids[0])
 	switch n.Text {
 	case "&&", "||":
-		first, second := m.Truth(left), logic.False
+		first, second := m.truth(left), logic.False
 		if n.Text == "&&" {
-			m.under(first, func() { second = m.Truth(m.eval(n.Kids[1])) })
+			m.under(first, func() { second = m.truth(m.eval(n.Kids[1])) })
 			return Bool{s.And(first, second)}
 		}
-		m.under(s.Not(first), func() { second = m.Truth(m.eval(n.Kids[1])) })
+		m.under(s.Not(first), func() { second = m.truth(m.eval(n.Kids[1])) })
 		return Bool{s.Or(first, second)}
 	case "??":
 		return m.orElse(left, func() Value { return m.eval(n.Kids[1]) })

@@ -54,7 +54,7 @@ func (m *Machine) Configured(name string) Value {
 	if values == nil {
 		return nil
 	}
-	return m.OneOf(values)
+	return m.oneOf(values)
 }
 
 // Texts runs a function for each combination of texts that the values can be, with config's values in their holes.
@@ -104,7 +104,7 @@ func (m *Machine) Name(text *Text, role Role, kind string, evidence *facts.Evide
 		m.Roles[text.Constant] = role
 	}
 	evidence.Defaults = slices.Compact(slices.Sorted(slices.Values(slices.Concat(evidence.Defaults, text.Defaults))))
-	m.want(text, name.Unresolved())
+	m.pools.want(text, name.Unresolved())
 	if i := slices.IndexFunc(text.Pieces, func(p Piece) bool { return p.Hole != nil }); kind != "" && name.Unresolved() && !strings.HasPrefix(text.Pieces[i].Hole.Name, facts.ServerNamed) {
 		hole := text.Pieces[i].Hole
 		u := facts.Unresolved{Kind: kind, Part: string(role), At: evidence.At, Lost: hole.Lost, Value: cmp.Or(hole.Name, "value"), FromMessage: hole.FromMessage}
@@ -180,7 +180,7 @@ func (m *Machine) publish(message Message, exchange, key *Text) {
 	p.Inferred = message.Inferred
 	p.Exchange, p.Key = m.Name(exchange, Exchange, "publish", &p.Evidence), m.Name(key, Key, "publish", &p.Evidence)
 	_, forwarded := m.taint(message.Body, 0)
-	p.Failed = m.Catching() && forwarded
+	p.Failed = m.catching > 0 && forwarded
 	m.withContents(message, key, func(carries []facts.Carried, payloads []string) {
 		p.Carries, p.Payloads = carries, payloads
 		m.Service.Publishes = append(m.Service.Publishes, p)

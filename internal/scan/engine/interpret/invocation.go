@@ -28,6 +28,8 @@ func (m *Machine) overload(class *ir.Class, c *Call) (best *ir.Method) {
 }
 
 // Run calls a method that has source. One that cannot lead to the framework gets a small budget.
+// A call that is skipped or cut short counts as work, and leaves unknown any message that it was given
+// before other work: a bound must never make a gap.
 func (m *Machine) Run(method *ir.Method, c *Call) Value {
 	this, captured := c.Receiver, (*frame)(nil)
 	o, isObject := this.(*Object)
@@ -42,17 +44,17 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 	}
 	limit, entry, start := m.limit, m.path, m.steps
 	call, repeatable := m.signature(method, c)
-	aside := !m.Thorough && !m.index.relevant[method] && !slices.ContainsFunc(c.Args, m.steers)
-	if repeatable && (m.followed[call] || aside && m.idle(method, c)) || aside && m.abandoned[method] >= 2 {
-		if aside {
+	irrelevant := !m.Thorough && !m.Graph.relevant[method] && !slices.ContainsFunc(c.Args, m.mayDecide)
+	if repeatable && (m.followed[call] || irrelevant && m.idle(method, c)) || irrelevant && m.abandoned[method] >= 2 {
+		if irrelevant {
 			m.abandon(c)
 		}
 		return m.refine(m.derived(method.Name, method.Name+" is too large to follow", c.Args...), m.lateBound(method.Returns))
-	} else if aside {
-		m.limit = min(limit, m.steps+m.sideBudget(c))
+	} else if irrelevant {
+		m.limit = min(limit, m.steps+m.irrelevantBudget(c))
 	}
 	isService := (isObject && o.Managed || method.Static) && !m.Thorough
-	if isService && entry.Size() > maxTangle { // each test within would cost as much as the path is long
+	if isService && entry.Size() > maxCondition { // each test within would cost as much as the path is long
 		m.path = m.space.And(m.space.Project(entry), m.space.Maybe())
 	}
 	result := m.run(method, this, m.ClassOf(TypeOf(c.Receiver)), c, captured)
@@ -76,8 +78,8 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 	return m.refine(result, m.lateBound(method.Returns))
 }
 
-// steers reports whether an argument can make a call matter: code to run, or what the consumer selects on.
-func (m *Machine) steers(arg Value) bool {
+// mayDecide reports whether an argument can make a call matter: code to run, or what the consumer selects on.
+func (m *Machine) mayDecide(arg Value) bool {
 	if _, isClosure := arg.(*Closure); isClosure {
 		return true
 	}
@@ -85,14 +87,14 @@ func (m *Machine) steers(arg Value) bool {
 	return selects
 }
 
-// sideBudget is larger for a call that gets the whole payload before any work is done, as that may still choose among messages.
-func (m *Machine) sideBudget(c *Call) int {
+// irrelevantBudget is larger for a call that gets the whole payload before any work is done, as that may still choose among messages.
+func (m *Machine) irrelevantBudget(c *Call) int {
 	isPayload := func(arg Value) bool {
 		r, received := arg.(*Received)
 		return received && r.Subject.Field == facts.FieldBody && r.Subject.Path == ""
 	}
 	if m.recorder == nil || !slices.ContainsFunc(c.Args, isPayload) || m.recorder.Worked(m.path) || m.recorder.Selective(m.path) {
-		return sideSteps
+		return irrelevantSteps
 	}
 	return dispatcherSteps
 }

@@ -121,7 +121,7 @@ func (m *Machine) runCallbacks(c *Call, result *Unknown) (ran bool) {
 			m.under(m.space.Maybe(), func() {
 				answer := m.Apply(callback, m.element(c.Receiver))
 				if _, isTest := answer.(Bool); isTest || IsReceived(callback.receiver) {
-					result.Selects = result.Selects || m.steers(answer)
+					result.Selects = result.Selects || m.mayDecide(answer)
 				}
 			})
 		case *Object:

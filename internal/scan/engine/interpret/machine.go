@@ -13,7 +13,7 @@ import (
 // The bounds, in evaluated nodes unless named otherwise.
 const (
 	entrySteps      = 600_000
-	sideSteps       = 3_000   // for a call that cannot lead to the framework
+	irrelevantSteps = 3_000   // for a call that cannot lead to the framework
 	dispatcherSteps = 100_000 // for such a call that may choose the handler
 	programSteps    = 8_000_000
 	entryConditions = 2_000_000
@@ -36,6 +36,8 @@ type Machine struct {
 	Thorough bool
 	// Renames is set where the application's serializer may give any field another name.
 	Renames bool
+	Graph   *CallGraph
+	Tests   MessageTests
 
 	language  Language
 	traits    Traits
@@ -43,9 +45,9 @@ type Machine struct {
 	container Container
 	cancelled func() error
 	space     *logic.Space
-	index     *index
+
 	pools     pools
-	subjects  map[string]*logic.Var
+	schemas   schemas
 	instances map[*ir.Class]*Object
 	statics   map[*ir.Class]*Object
 	entered   map[*ir.Method]bool
@@ -83,9 +85,12 @@ type Sinks struct {
 
 // New makes a machine that knows no framework until it is told to Use one.
 func New(ctx context.Context, program *ir.Program, language func(Core) Language, sinks Sinks) *Machine {
-	m := &Machine{Program: program, cancelled: ctx.Err, space: logic.NewSpace(), index: newIndex(program, sinks), subjects: map[string]*logic.Var{}}
+	m := &Machine{Program: program, cancelled: ctx.Err, space: logic.NewSpace(), Graph: newCallGraph(program, sinks)}
+	m.Tests = MessageTests{space: m.space, variables: map[string]*logic.Var{}}
+	m.pools = pools{graph: m.Graph}
 	m.language = language(Core{m})
 	m.traits = m.language.Traits()
+	m.schemas = schemas{program: program, form: m.language, found: &m.Findings, renames: &m.Renames}
 	m.Use(noFramework{})
 	return m
 }
@@ -95,7 +100,8 @@ func (m *Machine) exhausted() bool { return m.steps > m.limit || m.space.Work > 
 func (m *Machine) halted() bool { return m.path == logic.False || m.exhausted() }
 
 // Isolated runs code that does not depend on what is being followed, such as an initializer.
-// It reports whether the code ran to its end.
+// It reports whether the code ran to its end. Its result is kept for other entry points, so it starts on a
+// path of its own and has no recorder, and its steps do not count against the code that happened to need it.
 func (m *Machine) Isolated(in *ir.Class, run func()) bool {
 	outer, start, conditions := m.activity, m.steps, m.space.Limit
 	depth := 0
@@ -186,7 +192,7 @@ func (m *Machine) NewObject(typeName string, fields map[string]Value) *Object {
 // Store sets a field on the current path.
 func (m *Machine) Store(o *Object, name string, v Value) {
 	old := o.Fields[name]
-	if old == nil && o.Class != nil && (o.Managed || o.Supposed) && !m.space.Implies(o.born, m.path) {
+	if old == nil && o.Class != nil && (o.Managed || o.Placeholder) && !m.space.Implies(o.born, m.path) {
 		old = m.field(o, name)
 	} else if old == nil {
 		old = Null{}

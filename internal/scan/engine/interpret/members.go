@@ -116,7 +116,7 @@ func (m *Machine) unsetField(o *Object, name string) (v Value) {
 		u.Injected = o.Managed
 		return u
 	}
-	if o.Managed || o.Supposed {
+	if o.Managed || o.Placeholder {
 		if v = m.container.Inject(o.Class, f); v != nil {
 			return v
 		}
@@ -129,8 +129,8 @@ func (m *Machine) unsetField(o *Object, name string) (v Value) {
 	}
 	u := m.Unknown(name, ir.ShortName(o.Class.Name)+"."+name+" is set at run time")
 	u.Type = f.Type
-	if source, ok := o.Fields[supposedFrom].(*Unknown); ok {
-		u.Selects, u.FromMessage, u.external, u.unused, u.fieldOf = source.Selects && lexicon.Discriminator.Has(name), source.FromMessage, source.external, source.unused || m.hasNoRows(o.Class), o.Class
+	if source, ok := o.Fields[underlyingField].(*Unknown); ok {
+		u.Selects, u.FromMessage, u.external, u.unused, u.fieldOf = source.Selects && lexicon.Discriminator.Has(name), source.FromMessage, source.external, source.unused || m.pools.hasNoRows(o.Class), o.Class
 	}
 	return u
 }
@@ -200,4 +200,25 @@ func named(v Value, f *ir.Field) Value {
 		return &copied
 	}
 	return v
+}
+
+// changesElsewhere reports whether a method of a field's class, other than those that have run, may change the field or what it holds.
+func (m *Machine) changesElsewhere(f *ir.Field, ran map[*ir.Method]bool) (changes bool) {
+	names := func(n *ir.Node) bool {
+		for n != nil && n.Op == ir.Index {
+			n = n.Kids[0]
+		}
+		return n != nil && n.Text == f.Name && (n.Op == ir.Member || n.Op == ir.Name && m.traits.BareFields)
+	}
+	if m.language.ChangedFromOutside(f) {
+		return true
+	}
+	for _, method := range f.Class.Methods {
+		if !ran[method] {
+			method.Body.Walk(func(n *ir.Node) {
+				changes = changes || (n.Op == ir.Assign || fills(n)) && names(n.Kids[0])
+			})
+		}
+	}
+	return changes
 }

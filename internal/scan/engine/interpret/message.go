@@ -2,7 +2,6 @@ package interpret
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -78,33 +77,9 @@ func (m *Machine) taint(v Value, depth int) (selects, fromMessage bool) {
 	return selects, fromMessage
 }
 
-func (m *Machine) variableFor(test facts.Condition) *logic.Var {
-	id := fmt.Sprint(test.Op, test.Subject, test.Values)
-	if m.subjects[id] == nil {
-		m.subjects[id] = m.space.NewVar(&test)
-	}
-	return m.subjects[id]
-}
-
-func (m *Machine) testMessage(op facts.Op, subject facts.Subject, operand facts.Name) *logic.Cond {
-	if op == facts.OpEquals && !operand.Template {
-		return m.space.Is(m.variableFor(facts.Condition{Op: op, Subject: subject}), operand.Text)
-	}
-	return m.space.Is(m.variableFor(facts.Condition{Op: op, Subject: subject, Values: []facts.Name{operand}}), logic.Yes)
-}
-
-// ClassIs holds where a part of the message names one of the classes.
-func (m *Machine) ClassIs(subject facts.Subject, names []string) *logic.Cond {
-	var tests []*logic.Cond
-	for _, name := range names {
-		tests = append(tests, m.testMessage(facts.OpEquals, subject, facts.Literal(name)))
-	}
-	return m.space.AnyOf(tests)
-}
-
 // onlyValue gives the value of a part of the message, if the path leaves only one.
 func (m *Machine) onlyValue(r *Received) (string, bool) {
-	values, _ := m.path.Values(m.variableFor(facts.Condition{Op: facts.OpEquals, Subject: r.Subject}))
+	values, _ := m.path.Values(m.Tests.variableFor(facts.Condition{Op: facts.OpEquals, Subject: r.Subject}))
 	if len(values) != 1 {
 		return "", false
 	}
@@ -177,7 +152,7 @@ func (m *Machine) expandReceived(r *Received, name string) Value {
 	rest := m.ofFamily(r)
 	for _, sub := range m.Subtypes(class.Name) {
 		if own := m.Method(sub, name); own != method || method != nil && usesClass(method) {
-			when := m.ClassIs(*r.ClassIn, []string{sub.Name})
+			when := m.Tests.ClassIs(*r.ClassIn, []string{sub.Name})
 			alternatives, rest = append(alternatives, Alternative{when, &Received{Subject: r.Subject, Type: ir.Type{Name: sub.Name}, ByName: r.ByName}}), m.space.Without(rest, when)
 		}
 	}
@@ -191,12 +166,12 @@ func (m *Machine) expandReceived(r *Received, name string) Value {
 // what each class gives would seem to take every message that the code does not name.
 func (m *Machine) ofFamily(r *Received) *logic.Cond {
 	family := m.Family(m.NameOf(r.Type))
-	if !m.space.Implies(m.path, m.ClassIs(*r.ClassIn, family)) {
+	if !m.space.Implies(m.path, m.Tests.ClassIs(*r.ClassIn, family)) {
 		return logic.True
 	} else if len(family) > 1 { // the first is there again if it can have objects
 		family = family[1:]
 	}
-	return m.ClassIs(*r.ClassIn, family)
+	return m.Tests.ClassIs(*r.ClassIn, family)
 }
 
 // eachClass gives the name of each class in sight that a body can have.
@@ -204,7 +179,7 @@ func (m *Machine) eachClass(r *Received) Value {
 	var alternatives []Alternative
 	rest := m.ofFamily(r)
 	for _, sub := range m.Subtypes(r.Type.Name) {
-		when := m.ClassIs(*r.ClassIn, []string{sub.Name})
+		when := m.Tests.ClassIs(*r.ClassIn, []string{sub.Name})
 		alternatives, rest = append(alternatives, Alternative{when, Literal(sub.Name)}), m.space.Without(rest, when)
 	}
 	return m.choose(append(alternatives, Alternative{rest, m.className(r)}))
@@ -219,7 +194,7 @@ func (m *Machine) constantByClass(r *Received, name string) Value {
 	rest := m.ofFamily(r)
 	for _, sub := range m.Subtypes(r.Type.Name) {
 		if f := m.Field(sub, name); f != nil && f.Static && sub != m.ClassOf(r.Type) {
-			when := m.ClassIs(*r.ClassIn, []string{sub.Name})
+			when := m.Tests.ClassIs(*r.ClassIn, []string{sub.Name})
 			alternatives, rest = append(alternatives, Alternative{when, m.staticField(sub, name)}), m.space.Without(rest, when)
 		}
 	}

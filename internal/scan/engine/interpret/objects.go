@@ -47,7 +47,8 @@ func (m *Machine) constructNamed(name Value, c *Call) Value {
 	return m.derived("message", "its class is chosen at run time", name)
 }
 
-// Instance gives the object that the container makes of a class.
+// Instance gives the object that the container makes of a class. There is one in each round,
+// and it is known before it is set up, which ends a cycle of dependencies.
 func (m *Machine) Instance(class *ir.Class) *Object {
 	if o := m.instances[class]; o != nil {
 		return o
@@ -100,8 +101,8 @@ func (m *Machine) dependency(f *ir.Field) *Unknown {
 	return &Unknown{Name: f.Name, Type: f.Type, Injected: true, Lost: facts.Step{At: f.At, What: f.Name + " is set by the container or at run time"}}
 }
 
-// supposedFrom is the field in which a supposed object keeps the unknown value that it stands for.
-const supposedFrom = "\x00from"
+// underlyingField is the field in which a placeholder keeps the unknown value that it stands for.
+const underlyingField = "\x00from"
 
 // Expand gives the objects that an unknown value can be, or the value itself. Member is what is about to be used of it, if anything.
 func (m *Machine) Expand(u *Unknown, member string) Value {
@@ -128,17 +129,17 @@ func (m *Machine) Expand(u *Unknown, member string) Value {
 		} else if m.container.Manages(class) {
 			objects = append(objects, m.Instance(class))
 		} else {
-			objects = append(objects, m.suppose(class, u, len(classes) > 1))
+			objects = append(objects, m.placeholder(class, u, len(classes) > 1))
 		}
 	}
-	u.expanded = m.OneOf(objects)
+	u.expanded = m.oneOf(objects)
 	return u.expanded
 }
 
 // likely leaves out the classes that nothing makes, unless that is all of them.
 func (m *Machine) likely(classes []*ir.Class) []*ir.Class {
 	made := slices.DeleteFunc(slices.Clone(classes), func(c *ir.Class) bool {
-		_, constructed := m.index.constructions[c]
+		_, constructed := m.Graph.constructions[c]
 		return !constructed && !m.container.Manages(c)
 	})
 	if len(made) == 0 {
@@ -147,19 +148,13 @@ func (m *Machine) likely(classes []*ir.Class) []*ir.Class {
 	return made
 }
 
-func (m *Machine) suppose(class *ir.Class, u *Unknown, oneOfMany bool) *Object {
-	o := m.NewObject(class.Name, map[string]Value{supposedFrom: u})
-	o.Class, o.Supposed = class, true
-	if at, made := m.index.constructions[class]; made && (oneOfMany || m.ClassOf(u.Type) != class) {
+func (m *Machine) placeholder(class *ir.Class, u *Unknown, oneOfMany bool) *Object {
+	o := m.NewObject(class.Name, map[string]Value{underlyingField: u})
+	o.Class, o.Placeholder = class, true
+	if at, made := m.Graph.constructions[class]; made && (oneOfMany || m.ClassOf(u.Type) != class) {
 		o.origin = origin{at: at}
 	}
 	return o
-}
-
-// Constructed gives a place where the code makes an object of a class.
-func (m *Machine) Constructed(class *ir.Class) (facts.Position, bool) {
-	at, made := m.index.constructions[class]
-	return at, made
 }
 
 // className evaluates "$x::class", "X.class" and "x.getClass()".
@@ -187,10 +182,10 @@ func (m *Machine) className(v Value) Value {
 	})
 }
 
-// SupposedFrom gives the unknown value that an object stands for, or any other value as it is.
-func SupposedFrom(v Value) Value {
-	if o, ok := v.(*Object); ok && o.Supposed {
-		return o.Fields[supposedFrom]
+// Underlying gives the unknown value that an object stands for, or any other value as it is.
+func Underlying(v Value) Value {
+	if o, ok := v.(*Object); ok && o.Placeholder {
+		return o.Fields[underlyingField]
 	}
 	return v
 }

@@ -16,7 +16,7 @@ func (m *Machine) payloadField(r *Received, f *ir.Field) (field dispatch.Payload
 	if m.recorder == nil || !r.ByName || f == nil {
 		return field, false
 	}
-	t, described := m.Types[m.typeID(class)]
+	t, described := m.Types[m.schemas.typeID(class)]
 	i := slices.IndexFunc(t.Fields, func(listed facts.TypeField) bool { return listed.Name == f.Name })
 	if !described || i < 0 || t.Open || t.Fields[i].Nullable || m.language.IsOptional(f.Type) || m.fillsItself(class, f) {
 		return field, false

@@ -14,7 +14,7 @@ func (m *Machine) execute(n *ir.Node) bool {
 	case ir.Block:
 		for i, entry := 0, m.path; i < len(n.Kids) && !m.halted(); i++ {
 			m.eval(n.Kids[i])
-			m.untangle(entry)
+			m.simplifyPath(entry)
 		}
 	case ir.Declare:
 		m.declare(n.Text, m.refine(m.eval(n.Kids[0]), *n.Type))
@@ -122,7 +122,7 @@ func (m *Machine) loop(n *ir.Node) {
 	condition, body, update := n.Kids[0], n.Kids[1], n.Kids[2]
 	m.jumping(true, func(j *jumps) {
 		for i := 0; condition != nil && i < MaxIterations && !m.halted(); i++ {
-			holds := m.Truth(m.eval(condition))
+			holds := m.truth(m.eval(condition))
 			if !m.space.Overlap(m.path, holds) {
 				return
 			} else if !m.space.Implies(m.path, holds) {

@@ -67,10 +67,10 @@ type Object struct {
 	At     facts.Position
 	// Case is set for an enum's case.
 	Case *ir.Field
-	// Managed marks the one that the container makes, and Supposed one that stands for any of its class.
-	Managed, Supposed bool
-	born              *logic.Cond
-	origin            origin
+	// Managed marks the one that the container makes, and Placeholder one that stands for any object of its class.
+	Managed, Placeholder bool
+	born                 *logic.Cond
+	origin               origin
 	// captured is the call in which a nested class's object was made.
 	captured *frame
 	// Model, if set, answers every call on it.

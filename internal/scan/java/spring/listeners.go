@@ -74,7 +74,7 @@ func (s *scanner) listen(class, in *ir.Class, listener *ir.Annotation, methods [
 // staysStopped leaves out a setting, which a deployment may change.
 func (s *scanner) staysStopped(autoStartup value) bool {
 	flag, ok := autoStartup.(*interpret.Text)
-	return ok && !flag.Setting && text(flag) == "false" && !s.Calls("getListenerContainer") && !s.Calls("getListenerContainers")
+	return ok && !flag.Setting && text(flag) == "false" && !s.Graph.Calls("getListenerContainer") && !s.Graph.Calls("getListenerContainers")
 }
 
 func (s *scanner) addConsumers(queues []value, at facts.Position, d facts.Dispatch, receiving facts.Receiving) {
@@ -183,13 +183,13 @@ func (s *scanner) chooseHandler(class *ir.Class, methods []*ir.Method, factory *
 		}
 		when := s.Conditions().Maybe()
 		if subject != nil {
-			when = s.ClassIs(*subject, s.idsOf(payload.Type, conversion))
+			when = s.Tests.ClassIs(*subject, s.idsOf(payload.Type, conversion))
 		}
 		handlers = append(handlers, interpret.Handler{When: when, At: method.At, Run: func() { s.deliver(class, method, factory) }})
 		doubts = append(doubts, func() {
 			short, mayTake := payload.Type.Short(), logic.True
 			if subject != nil && !looseType.MatchString(short) && s.wireName(payload.Type) != "" && (s.ClassOf(payload.Type) != nil || !lexicon.Supertype.Has(short)) {
-				mayTake = s.Passes(*subject, facts.OpSuffix, "."+short)
+				mayTake = s.Tests.Passes(*subject, facts.OpSuffix, "."+short)
 			}
 			s.Where(mayTake, func() { s.LoseAt(method.At, "this handler may take it, depending on how the message is converted") })
 		})

@@ -102,7 +102,7 @@ func (s *scanner) conversionOf(holder *interpret.Object) (c conversion) {
 	}
 	if converter == nil {
 		if len(s.converters) == 0 || !followsBoot(holder) {
-			return conversion{custom: s.Calls("setMessageHandlerMethodFactory")}
+			return conversion{custom: s.Graph.Calls("setMessageHandlerMethodFactory")}
 		}
 		converter = s.choose(s.converters, &ir.Field{})
 	}

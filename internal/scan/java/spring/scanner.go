@@ -60,7 +60,7 @@ func read(r *application.Run, modules []*module) {
 	for _, b := range s.beans {
 		if b.method == nil && b.class.Annotation("Configuration") != nil && usesAMQP(b.class) {
 			s.Instance(b.class)
-		} else if b.method != nil && (b.method.Returns.From(amqpPackage) || b.method.Returns.Element().From(amqpPackage) || s.Relevant(b.method)) {
+		} else if b.method != nil && (b.method.Returns.From(amqpPackage) || b.method.Returns.Element().From(amqpPackage) || s.Graph.Relevant(b.method)) {
 			s.Enter(b.class, b.method.At, func() { s.runBean(b) })
 		}
 	}
@@ -93,7 +93,7 @@ func (s *scanner) exists(class *ir.Class) bool {
 	if s.Manages(class) {
 		return s.loaded(class) && slices.ContainsFunc(s.candidates(ir.Type{Name: class.Name}), func(b *bean) bool { return b.class == class })
 	}
-	_, made := s.Constructed(class)
+	_, made := s.Graph.Constructed(class)
 	return made && (s.Owns(class) || len(s.candidates(ir.Type{Name: class.Name})) > 0) || slices.Contains(s.scanned, class.Name)
 }
 
@@ -103,7 +103,7 @@ func (s *scanner) callable(method *ir.Method) bool {
 	if method.Annotation("Bean", "RabbitListener", "RabbitHandler") != nil || s.Manages(class) && class.Instantiable() && !s.exists(class) {
 		return false
 	}
-	return s.Owns(class) && (method.Public || len(method.Annotations) > 0 || s.Calls(method.Name)) ||
+	return s.Owns(class) && (method.Public || len(method.Annotations) > 0 || s.Graph.Calls(method.Name)) ||
 		s.Manages(class) && s.isEntryPoint(method)
 }
 

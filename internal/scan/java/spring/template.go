@@ -141,18 +141,18 @@ func (s *scanner) sending(template, properties *interpret.Object) facts.Sending 
 	}
 	switch {
 	// The template sets the flag only where something can hear of a return.
-	case !s.Calls("setReturnsCallback") && !s.Calls("setReturnCallback") && !s.Calls("CorrelationData"):
+	case !s.Graph.Calls("setReturnsCallback") && !s.Graph.Calls("setReturnCallback") && !s.Graph.Calls("CorrelationData"):
 	case template.Fields["mandatory"] != nil:
 		sending.Mandatory = s.flag(template, "mandatory")
 	// Any component may set it on the template that all share.
-	case s.Calls("setMandatory") || s.Calls("setMandatoryExpression") || s.Calls("setMandatoryExpressionString") || s.unreadSettings:
+	case s.Graph.Calls("setMandatory") || s.Graph.Calls("setMandatoryExpression") || s.Graph.Calls("setMandatoryExpressionString") || s.unreadSettings:
 		sending.Mandatory = nil
 	}
 	confirms := cmp.Or(s.property("spring.rabbitmq.publisher-confirm-type"), s.property("spring.rabbitmq.publisher-confirms"))
 	switch kind := strings.ToLower(text(confirms)); {
 	case facts.IsTrue(s.flag(template, "channelTransacted")) || kind != "" && kind != "none" && kind != "false":
 		sending.Confirmed = new(true)
-	case s.Calls("setPublisherConfirmType") || s.Calls("setPublisherConfirms") || s.Calls("setChannelTransacted") && template.Fields["channelTransacted"] == nil || confirms != nil && kind == "" || s.unreadSettings:
+	case s.Graph.Calls("setPublisherConfirmType") || s.Graph.Calls("setPublisherConfirms") || s.Graph.Calls("setChannelTransacted") && template.Fields["channelTransacted"] == nil || confirms != nil && kind == "" || s.unreadSettings:
 		sending.Confirmed = nil
 	}
 	return sending

@@ -65,7 +65,7 @@ func (s *scanner) pass(bus string, from int, envelope interpret.Value) {
 	for i := from; i < len(s.middleware[bus]); i++ {
 		id := s.middleware[bus][i]
 		class := s.serviceClass(id)
-		if handle := s.Method(class, "handle"); handle != nil && s.Reaches(handle, "AmqpStamp", "TransportNamesStamp") {
+		if handle := s.Method(class, "handle"); handle != nil && s.Graph.Reaches(handle, "AmqpStamp", "TransportNamesStamp") {
 			stack := s.NewObject(stackType, map[string]interpret.Value{"name": interpret.Literal(bus), "next": interpret.Number(i + 1)})
 			s.Send(s.Instance(class), "handle", envelope, stack)
 			return
@@ -194,7 +194,7 @@ func (s *scanner) keep(envelope *interpret.Object, message interpret.Value, clas
 	s.Do(dispatch.Work)
 	for _, h := range handlers {
 		s.dispatchedHere = append(s.dispatchedHere, h.method)
-		if len(s.Callers()) < 12 && (s.Relevant(h.method) || s.Consuming()) {
+		if len(s.Callers()) < 12 && (s.Graph.Relevant(h.method) || s.Consuming()) {
 			s.Attempt(func() { s.call(h, message) })
 		}
 	}

@@ -17,7 +17,7 @@ func (s *scanner) throughMiddleware(envelope interpret.Value, t *transport) inte
 	for _, id := range s.middleware[s.defaultBus()] {
 		class := s.serviceClass(id)
 		handle := s.Method(class, "handle")
-		if handle == nil || !s.Reaches(handle, "Envelope", "getAmqpEnvelope") {
+		if handle == nil || !s.Graph.Reaches(handle, "Envelope", "getAmqpEnvelope") {
 			continue
 		}
 		stamps := interpret.ListOf(s.NewObject("ReceivedStamp", map[string]interpret.Value{"first": interpret.Literal(t.name)}), s.NewObject(receivedStamp, nil), s.NewObject("ConsumedByWorkerStamp", nil))
@@ -129,7 +129,7 @@ func (s *scanner) onAnotherBus(h handler) *logic.Cond {
 		return logic.False
 	}
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(s.middleware)), func(bus string) bool { return bus == h.bus })
-	return s.ClassIs(facts.Subject{Field: facts.FieldBus}, others)
+	return s.Tests.ClassIs(facts.Subject{Field: facts.FieldBus}, others)
 }
 
 // Header gives a header as it is.

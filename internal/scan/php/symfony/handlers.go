@@ -49,7 +49,7 @@ func (s *scanner) findClassAliases() {
 	for _, file := range s.Files {
 		bodies := []*ir.Node{file.Script.Body}
 		for _, class := range file.Classes {
-			for i := 0; s.Calls("class_alias") && i < len(class.Methods); i++ {
+			for i := 0; s.Graph.Calls("class_alias") && i < len(class.Methods); i++ {
 				bodies = append(bodies, class.Methods[i].Body)
 			}
 		}

@@ -25,7 +25,7 @@ func (s *scanner) findHooks() {
 			continue
 		}
 		for _, method := range class.Methods {
-			if len(method.Params) > 0 && method.Public && method.Params[0].Type.Short() == sendingEvent && s.Reaches(method, "AmqpStamp") {
+			if len(method.Params) > 0 && method.Public && method.Params[0].Type.Short() == sendingEvent && s.Graph.Reaches(method, "AmqpStamp") {
 				s.listeners = append(s.listeners, method)
 			}
 		}

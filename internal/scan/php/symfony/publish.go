@@ -32,7 +32,7 @@ type unstamped struct {
 }
 
 func (s *scanner) publish(t *transport, envelope *interpret.Object, message interpret.Value, inferred string) {
-	if interpret.Unused(message) && s.classOf(message) != interpret.TypeOf(interpret.SupposedFrom(message)).Name {
+	if interpret.Unused(message) && s.classOf(message) != interpret.TypeOf(interpret.Underlying(message)).Name {
 		return
 	}
 	class := s.classOf(message)
@@ -59,7 +59,7 @@ func (s *scanner) publish(t *transport, envelope *interpret.Object, message inte
 			before := len(s.Service.Publishes)
 			s.Publish(sent)
 			for i := before; interpret.Absent(stamp) && i < len(s.Service.Publishes); i++ {
-				s.unstamped = append(s.unstamped, unstamped{i, s.classOf(message) != interpret.TypeOf(interpret.SupposedFrom(message)).Name, len(s.listeners) > 0 || s.inHook()})
+				s.unstamped = append(s.unstamped, unstamped{i, s.classOf(message) != interpret.TypeOf(interpret.Underlying(message)).Name, len(s.listeners) > 0 || s.inHook()})
 			}
 			return nil
 		})
@@ -116,7 +116,7 @@ func (s *scanner) isRouted(t *transport) bool {
 // the keys that a stamp which could not be followed may have replaced.
 func (s *scanner) finishSending() {
 	for _, class := range s.Classes {
-		at, made := s.Constructed(class)
+		at, made := s.Graph.Constructed(class)
 		for i := 0; made && s.lostMessage && class.Instantiable() && i < len(s.routes(class.Name)); i++ {
 			if t := s.transport(s.routes(class.Name)[i]); t != nil && t.options != nil && !slices.Contains(t.published, class.Name) {
 				s.Enter(class, at, func() {

@@ -133,9 +133,9 @@ func (s *scanner) handleByClass(message *interpret.Received, t *transport, at fa
 		when, typed := logic.True, *message
 		if namespace, wildcard := strings.CutSuffix(h.handles, "*"); !wildcard {
 			typed.Type = ir.Type{Name: s.NameOf(ir.Type{Name: h.handles})}
-			when = s.ClassIs(subject, s.Family(typed.Type.Name))
+			when = s.Tests.ClassIs(subject, s.Family(typed.Type.Name))
 		} else if namespace != "" {
-			when = s.Passes(subject, facts.OpPrefix, namespace)
+			when = s.Tests.Passes(subject, facts.OpPrefix, namespace)
 		}
 		if t != nil {
 			when = space.Without(when, s.onAnotherBus(h))
@@ -150,7 +150,7 @@ func (s *scanner) handleByClass(message *interpret.Received, t *transport, at fa
 		for _, class := range s.candidates() {
 			inSight = append(inSight, class)
 			if doubt := s.possibleHandlers[s.Fold(class)]; doubt.What != "" {
-				s.Where(s.ClassIs(subject, []string{class}), func() { s.LoseAt(doubt.At, doubt.What) })
+				s.Where(s.Tests.ClassIs(subject, []string{class}), func() { s.LoseAt(doubt.At, doubt.What) })
 			}
 		}
 		if !s.aliased.IsZero() {
@@ -160,9 +160,9 @@ func (s *scanner) handleByClass(message *interpret.Received, t *transport, at fa
 			s.LoseAt(doubt.At, doubt.What)
 		}
 		if h := s.openHandler(t); h != nil {
-			s.Where(space.Not(s.ClassIs(subject, inSight)), func() { s.LoseAt(h.at, openHandler) })
+			s.Where(space.Not(s.Tests.ClassIs(subject, inSight)), func() { s.LoseAt(h.at, openHandler) })
 		}
-		s.Where(s.Passes(subject, facts.OpPrefix, `Symfony\`), func() { s.LoseAt(at, "the message is one of Symfony's own, whose handlers are not read") })
+		s.Where(s.Tests.Passes(subject, facts.OpPrefix, `Symfony\`), func() { s.LoseAt(at, "the message is one of Symfony's own, whose handlers are not read") })
 	})
 }
 
@@ -198,7 +198,7 @@ func (s *scanner) classHints(subject facts.Subject) (hints []facts.Hint) {
 func (s *scanner) internalMessages() (all []string) {
 	for _, h := range s.handlers {
 		if class := s.Class(h.handles); class != nil && s.Owns(class) {
-			if _, made := s.Constructed(class); made {
+			if _, made := s.Graph.Constructed(class); made {
 				all = append(all, class.Name)
 			}
 		}

@@ -37,7 +37,7 @@ func (s *scanner) serializer(t *transport) (own *ir.Class, classIn *facts.Subjec
 func (s *scanner) renames() bool {
 	return slices.ContainsFunc(s.documents, func(document *interpret.List) bool {
 		return child(child(document, "framework"), "serializer").Entry("name_converter").Value != nil
-	}) || s.Calls("CamelCaseToSnakeCaseNameConverter") || slices.ContainsFunc(s.Classes, func(c *ir.Class) bool {
+	}) || s.Graph.Calls("CamelCaseToSnakeCaseNameConverter") || slices.ContainsFunc(s.Classes, func(c *ir.Class) bool {
 		return s.Inherits(c, "NormalizerInterface", "DenormalizerInterface", "NameConverterInterface", "ObjectNormalizer", "AbstractObjectNormalizer", "AbstractNormalizer")
 	})
 }

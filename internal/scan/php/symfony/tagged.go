@@ -21,7 +21,7 @@ func (s *scanner) tagged(tag string) interpret.Value {
 	if len(found.Entries) == 0 {
 		return nil
 	}
-	found.Open = s.Calls("addTag") || s.loadsMoreServices() || !s.unreadTags.IsZero()
+	found.Open = s.Graph.Calls("addTag") || s.loadsMoreServices() || !s.unreadTags.IsZero()
 	return found
 }
 

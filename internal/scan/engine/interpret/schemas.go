@@ -9,55 +9,64 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 )
 
+// schemas describes the classes of payloads, from their declarations alone.
+type schemas struct {
+	program *ir.Program
+	form    WireForm
+	// found and renames are the machine's Findings and Renames, which change as it runs.
+	found   *Findings
+	renames *bool
+}
+
 // typeID tells apart the classes of one name that two applications may have.
-func (m *Machine) typeID(class *ir.Class) string {
-	return m.Modules[class.File] + "/" + strings.ReplaceAll(class.Name, `\`, ".")
+func (s schemas) typeID(class *ir.Class) string {
+	return s.found.Modules[class.File] + "/" + strings.ReplaceAll(class.Name, `\`, ".")
 }
 
 // describe adds a class to the payload types, and gives its ID.
-func (m *Machine) describe(class *ir.Class) string {
-	id := m.typeID(class)
-	if _, known := m.Types[id]; known {
+func (s schemas) describe(class *ir.Class) string {
+	id := s.typeID(class)
+	if _, known := s.found.Types[id]; known {
 		return id
 	}
-	t := facts.Type{ID: id, Name: ir.ShortName(class.Name), Doc: class.Doc, At: class.At, Fields: []facts.TypeField{}, Open: m.hidesFields(class)}
-	m.Types[id] = t // a type may hold itself
-	for _, f := range m.InstanceFields(class) {
-		if m.language.Omits(f) {
+	t := facts.Type{ID: id, Name: ir.ShortName(class.Name), Doc: class.Doc, At: class.At, Fields: []facts.TypeField{}, Open: s.hidesFields(class)}
+	s.found.Types[id] = t // a type may hold itself
+	for _, f := range s.program.InstanceFields(class) {
+		if s.form.Omits(f) {
 			continue
 		}
-		element, ref := m.shape(f.Type, 0)
-		if m.language.Converts(f) && element.Kind != "string" {
+		element, ref := s.shape(f.Type, 0)
+		if s.form.Converts(f) && element.Kind != "string" {
 			element, ref = facts.Element{Kind: "any"}, ""
 		}
 		t.Fields = append(t.Fields, facts.TypeField{
-			Name: f.Name, JSON: m.language.WireName(f), Type: spell(f.Type), Kind: element.Kind, Format: element.Format, Element: element.Element, Ref: ref,
+			Name: f.Name, JSON: s.form.WireName(f), Type: spell(f.Type), Kind: element.Kind, Format: element.Format, Element: element.Element, Ref: ref,
 			Doc: withoutTags(f.Doc), Nullable: f.Type.Nullable || f.Annotation("Nullable") != nil, Optional: f.Promoted && f.Value != nil,
 		})
 	}
-	m.Types[id] = t
+	s.found.Types[id] = t
 	return id
 }
 
-func (m *Machine) shape(t ir.Type, depth int) (element facts.Element, ref string) {
-	class := m.ClassOf(t)
-	switch scalar := m.language.Scalar(t); {
+func (s schemas) shape(t ir.Type, depth int) (element facts.Element, ref string) {
+	class := s.program.ClassOf(t)
+	switch scalar := s.form.Scalar(t); {
 	case class != nil && class.Kind == ir.Enum:
 		if slices.ContainsFunc(class.Fields, func(f *ir.Field) bool { return f.Case && f.Value != nil && f.Value.Op == ir.Number }) {
 			return facts.Element{Kind: "integer"}, ""
 		}
 		return facts.Element{Kind: "string"}, ""
-	case class != nil && class.Instantiable() && m.language.StandsForValue(class):
-		return facts.Element{Kind: "any"}, m.describe(class)
+	case class != nil && class.Instantiable() && s.form.StandsForValue(class):
+		return facts.Element{Kind: "any"}, s.describe(class)
 	case class != nil && class.Instantiable():
-		return facts.Element{Kind: "object"}, m.describe(class)
+		return facts.Element{Kind: "object"}, s.describe(class)
 	case class != nil || depth > 4:
 	case scalar.Kind != "":
 		return scalar, ""
-	case m.language.IsOptional(t):
-		return m.shape(t.Element(), depth+1)
-	case m.language.IsCollection(t):
-		inner, ref := m.shape(t.Element(), depth+1)
+	case s.form.IsOptional(t):
+		return s.shape(t.Element(), depth+1)
+	case s.form.IsCollection(t):
+		inner, ref := s.shape(t.Element(), depth+1)
 		if len(t.Args) == 2 {
 			return facts.Element{Kind: "object", Element: &inner}, ref
 		}
@@ -91,8 +100,8 @@ var typeTag = regexp.MustCompile(`@var\s+\S+(, \S+)?\s*(\$\w+\s*)?`)
 func withoutTags(doc string) string { return strings.TrimSpace(typeTag.ReplaceAllString(doc, "")) }
 
 // hidesFields reports whether an object may have fields on the wire that its class does not list.
-func (m *Machine) hidesFields(class *ir.Class) bool {
-	extendsUnread := func(above *ir.Class) bool { return above.Parent.Name != "" && m.ClassOf(above.Parent) == nil }
-	return m.Renames || m.language.EncodesItself(class) || len(m.Subtypes(class.Name)) > 1 ||
-		slices.ContainsFunc(m.Lineage(class), extendsUnread) || m.language.Reshapes(class)
+func (s schemas) hidesFields(class *ir.Class) bool {
+	extendsUnread := func(above *ir.Class) bool { return above.Parent.Name != "" && s.program.ClassOf(above.Parent) == nil }
+	return *s.renames || s.form.EncodesItself(class) || len(s.program.Subtypes(class.Name)) > 1 ||
+		slices.ContainsFunc(s.program.Lineage(class), extendsUnread) || s.form.Reshapes(class)
 }
