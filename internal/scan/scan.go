@@ -80,13 +80,15 @@ func Scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	loader := application.NewLoader(tree, opts.shared())
 	apps := slices.Concat(symfony.Find(loader), spring.Find(loader))
 	if len(apps) == 0 && opts.ForOthers {
-		apps = slices.Concat(application.OnlyContracts(php.Language, symfony.Packages(loader)), application.OnlyContracts(java.Language, spring.Modules(loader)))
+		apps = slices.Concat(application.OnlyContracts(php.Language, symfony.Packages(loader)),
+			application.OnlyContracts(java.Language, spring.Modules(loader)))
 	}
 	others, alsoMatched := application.Read(ctx, loader, apps, taken)
 	if err := ctx.Err(); err != nil {
 		return facts.Facts{}, err
 	}
-	found.Services, found.Types, found.Directives = append(found.Services, others.Services...), append(found.Types, others.Types...), append(found.Directives, others.Directives...)
+	found.Services, found.Types = append(found.Services, others.Services...), append(found.Types, others.Types...)
+	found.Directives = append(found.Directives, others.Directives...)
 	found.Constants, found.ExchangeConstants = append(found.Constants, others.Constants...), append(found.ExchangeConstants, others.ExchangeConstants...)
 	found.Contracts, found.Problems = append(found.Contracts, others.Contracts...), slices.Concat(found.Problems, others.Problems, tree.Problems)
 	found.Candidates.All = append(found.Candidates.All, others.Candidates.All...)

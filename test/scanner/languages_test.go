@@ -18,7 +18,10 @@ import (
 	"github.com/evcatalog/evcatalog/test/synthetic"
 )
 
-var objectFixtures = []string{"symfony_publishing", "symfony_handlers", "symfony_doubts", "spring_topology", "spring_publishing", "spring_listeners", "spring_java21", "spring_system"}
+var objectFixtures = []string{
+	"symfony_publishing", "symfony_handlers", "symfony_doubts", "symfony_functions",
+	"spring_topology", "spring_publishing", "spring_listeners", "spring_java21", "spring_system",
+}
 
 func TestPHPAndJavaNeedNoGoCommandAndTakeWindowsFiles(t *testing.T) {
 	t.Setenv("PATH", "")
@@ -148,8 +151,10 @@ func FuzzObjectLanguages(f *testing.F) {
 	}
 	for i, name := range names {
 		f.Add(uint(i), map[string]string{
-			".php":  "<?php class A extends A { const X = self::X . A::X; function __invoke(A $a) { while (true) { $a = [$a, $a]; $this($a); } } } " + strings.Repeat("[", 2000),
-			".java": "import org.springframework.amqp.*; @Component class A extends A.B { static final String X = X + X; @Bean Queue q(Queue q) { return q(q(q)); } }",
+			".php": "<?php class A extends A { const X = self::X . A::X; function __invoke(A $a) { while (true) { $a = [$a, $a]; $this($a); } } } " +
+				strings.Repeat("[", 2000),
+			".java": "import org.springframework.amqp.*; @Component class A extends A.B { static final String X = X + X; " +
+				"@Bean Queue q(Queue q) { return q(q(q)); } }",
 			".yaml": "a: &a [*a, *a]\nb: &b {<<: *b}\nparameters: {region: '%region%%region%'}",
 			".yml":  "app: &a {queue: '${app.queue}${app.queue}', x: *a, y: *a}",
 		}[filepath.Ext(name[1])])

@@ -53,7 +53,8 @@ func TestSpringPayloadMismatch(t *testing.T) {
 		"own converter":        {sent: renamed + "class Wrapping implements MessageConverter {}", converter: "Wrapping"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := write(t, strings.NewReplacer("SENT", c.sent, "SETTINGS", c.settings, "CONVERTER", cmp.Or(c.converter, "Jackson2JsonMessageConverter")).Replace(springPair))
+			converter := cmp.Or(c.converter, "Jackson2JsonMessageConverter")
+			dir := write(t, strings.NewReplacer("SENT", c.sent, "SETTINGS", c.settings, "CONVERTER", converter).Replace(springPair))
 			if got := strings.Join(findingsOf(t, dir, "payload-mismatch", "incomplete-input", "unverified-delivery"), "; "); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
@@ -75,7 +76,8 @@ class Shop {
     function pay() { $this->bus->dispatch(new Paid('1', 'a')); }
 }
 class ByHand {
-    function encode(Envelope $e): array { return ['body' => json_encode(['id' => 1, 'email' => $e->getMessage()->mail]), 'headers' => ['type' => Paid::class]]; }
+    function encode(Envelope $e): array { return ['body' => json_encode(['id' => 1, 'email' => $e->getMessage()->mail]),
+        'headers' => ['type' => Paid::class]]; }
 }
 -- billing/config/packages/messenger.yaml --
 framework: {messenger: {transports: {in: {dsn: 'amqp://mq', serializer: messenger.transport.symfony_serializer}}}}
@@ -90,8 +92,11 @@ class Paid { DECODED }
 func TestSymfonyPayloadMismatch(t *testing.T) {
 	const missing = `billing reads "email" of the empty key on messages, which shop does not send`
 	for name, c := range map[string]struct{ sent, settings, serializer, decoded, read, want string }{
-		"property":       {want: missing},
-		"getter":         {decoded: "private string $email; function __construct(string $email) { $this->email = $email; } function getEmail() { return $this->email; }", read: "$paid->getEmail()", want: missing},
+		"property": {want: missing},
+		"getter": {
+			decoded: "private string $email; function __construct(string $email) { $this->email = $email; } function getEmail() { return $this->email; }",
+			read:    "$paid->getEmail()", want: missing,
+		},
 		"not read":       {read: "$paid->id"},
 		"with a default": {read: "$paid->email ?? ''"},
 		"if it is set":   {read: "isset($paid->email) ? $paid->email : ''"},

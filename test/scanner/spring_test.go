@@ -39,45 +39,75 @@ func TestSpringResilience(t *testing.T) {
 	const (
 		listener = "spring.rabbitmq.listener.simple."
 		work     = "store.save(text);"
-		factory  = "@Bean SimpleRabbitListenerContainerFactory rabbitListenerContainerFactory(SimpleRabbitListenerContainerFactoryConfigurer boot, ConnectionFactory c) {" +
+		factory  = "@Bean SimpleRabbitListenerContainerFactory rabbitListenerContainerFactory(" +
+			"SimpleRabbitListenerContainerFactoryConfigurer boot, ConnectionFactory c) {" +
 			"var f = new SimpleRabbitListenerContainerFactory();"
 		returns   = "@PostConstruct void hear() { rabbit.setReturnsCallback(r -> {}); }"
-		container = `@Bean SimpleMessageListenerContainer c() { var c = new SimpleMessageListenerContainer(); c.setQueueNames("three"); c.setMessageListener(m -> store.save(m));`
+		container = `@Bean SimpleMessageListenerContainer c() { var c = new SimpleMessageListenerContainer(); c.setQueueNames("three");` +
+			` c.setMessageListener(m -> store.save(m));`
 	)
 	for name, c := range map[string]struct {
 		rule, settings, body, code, pom string
 		want                            int
 	}{
 		"requeues by default, once for the service": {rule: "unlimited-requeue", body: work, want: 1},
-		"only logs":                        {rule: "unlimited-requeue", body: "log.info(text);"},
-		"catches":                          {rule: "unlimited-requeue", body: "try { store.save(text); } catch (Exception e) { log.error(e); }"},
-		"catches and rethrows":             {rule: "unlimited-requeue", body: "try { store.save(text); } catch (Exception e) { log.error(e); throw e; }", want: 1},
-		"only cleans up":                   {rule: "unlimited-requeue", body: "try { store.save(text); } finally { MDC.clear(); }", want: 1},
-		"rejects":                          {rule: "unlimited-requeue", body: "try { store.save(text); } catch (Exception e) { throw new AmqpRejectAndDontRequeueException(e); }"},
-		"switched off":                     {rule: "unlimited-requeue", body: work, settings: listener + "default-requeue-rejected=false"},
-		"switched off for another type":    {rule: "unlimited-requeue", body: work, settings: "spring.rabbitmq.listener.direct.default-requeue-rejected=false", want: 1},
-		"set by the deployment":            {rule: "unlimited-requeue", body: work, settings: listener + "default-requeue-rejected=${REQUEUE}"},
-		"set on a server":                  {rule: "unlimited-requeue", body: work, pom: "<dependencies><dependency><artifactId>spring-cloud-starter-config</artifactId></dependency></dependencies>"},
-		"retries":                          {rule: "unlimited-requeue", body: work, settings: listener + "retry.enabled=true"},
-		"factory switches it off":          {rule: "unlimited-requeue", body: work, code: factory + "f.setDefaultRequeueRejected(false); return f; }"},
-		"factory takes the settings":       {rule: "unlimited-requeue", body: work, settings: listener + "retry.enabled=true", code: factory + "boot.configure(f, c); return f; }"},
-		"factory passes the settings by":   {rule: "unlimited-requeue", body: work, settings: listener + "retry.enabled=true", code: factory + "return f; }", want: 1},
-		"nacks by hand, in two places":     {rule: "unlimited-requeue", body: "channel.basicNack(1, false, true);", settings: listener + "acknowledge-mode=manual", want: 2},
-		"nacks by hand for good":           {rule: "unlimited-requeue", body: "channel.basicNack(1, false, false);", settings: listener + "acknowledge-mode=manual"},
-		"prefetches by default":            {rule: "no-prefetch"},
-		"prefetch of 0":                    {rule: "no-prefetch", settings: listener + "prefetch=0", want: 2},
-		"factory's prefetch wins":          {rule: "no-prefetch", settings: listener + "prefetch=0", code: factory + "boot.configure(f, c); f.setPrefetchCount(5); return f; }"},
-		"container with a prefetch of 0":   {rule: "no-prefetch", code: container + "c.setPrefetchCount(0); return c; }", want: 1},
-		"no confirms by default":           {rule: "no-publisher-confirms", want: 1},
-		"confirms":                         {rule: "no-publisher-confirms", settings: "spring.rabbitmq.publisher-confirm-type=CORRELATED"},
-		"confirms of none":                 {rule: "no-publisher-confirms", settings: "spring.rabbitmq.publisher-confirm-type=none", want: 1},
-		"transacted":                       {rule: "no-publisher-confirms", code: "@Bean RabbitTemplate t() { var t = new RabbitTemplate(); t.setChannelTransacted(true); return t; }"},
-		"not mandatory by default":         {rule: "not-mandatory", code: returns, want: 1},
-		"returns":                          {rule: "not-mandatory", settings: "spring.rabbitmq.publisher-returns=true", code: returns},
-		"returns that nothing hears":       {rule: "not-mandatory", settings: "spring.rabbitmq.publisher-returns=true", want: 1},
-		"returns, but mandatory is off":    {rule: "not-mandatory", settings: "spring.rabbitmq.publisher-returns=true\nspring.rabbitmq.template.mandatory=false", code: returns, want: 1},
-		"mandatory by a customizer":        {rule: "not-mandatory", code: "@Bean RabbitTemplateCustomizer c() { return t -> { t.setMandatory(true); t.setReturnsCallback(r -> {}); }; }"},
-		"own template passes the settings": {rule: "not-mandatory", settings: "spring.rabbitmq.publisher-returns=true", code: returns + "@Bean RabbitTemplate t() { return new RabbitTemplate(); }", want: 1},
+		"only logs": {rule: "unlimited-requeue", body: "log.info(text);"},
+		"catches":   {rule: "unlimited-requeue", body: "try { store.save(text); } catch (Exception e) { log.error(e); }"},
+		"catches and rethrows": {
+			rule: "unlimited-requeue", body: "try { store.save(text); } catch (Exception e) { log.error(e); throw e; }", want: 1,
+		},
+		"only cleans up": {rule: "unlimited-requeue", body: "try { store.save(text); } finally { MDC.clear(); }", want: 1},
+		"rejects": {
+			rule: "unlimited-requeue", body: "try { store.save(text); } catch (Exception e) { throw new AmqpRejectAndDontRequeueException(e); }",
+		},
+		"switched off": {rule: "unlimited-requeue", body: work, settings: listener + "default-requeue-rejected=false"},
+		"switched off for another type": {
+			rule: "unlimited-requeue", body: work, settings: "spring.rabbitmq.listener.direct.default-requeue-rejected=false", want: 1,
+		},
+		"set by the deployment": {rule: "unlimited-requeue", body: work, settings: listener + "default-requeue-rejected=${REQUEUE}"},
+		"set on a server": {
+			rule: "unlimited-requeue", body: work,
+			pom: "<dependencies><dependency><artifactId>spring-cloud-starter-config</artifactId></dependency></dependencies>",
+		},
+		"retries":                 {rule: "unlimited-requeue", body: work, settings: listener + "retry.enabled=true"},
+		"factory switches it off": {rule: "unlimited-requeue", body: work, code: factory + "f.setDefaultRequeueRejected(false); return f; }"},
+		"factory takes the settings": {
+			rule: "unlimited-requeue", body: work, settings: listener + "retry.enabled=true", code: factory + "boot.configure(f, c); return f; }",
+		},
+		"factory passes the settings by": {
+			rule: "unlimited-requeue", body: work, settings: listener + "retry.enabled=true", code: factory + "return f; }", want: 1,
+		},
+		"nacks by hand, in two places": {
+			rule: "unlimited-requeue", body: "channel.basicNack(1, false, true);", settings: listener + "acknowledge-mode=manual", want: 2,
+		},
+		"nacks by hand for good": {
+			rule: "unlimited-requeue", body: "channel.basicNack(1, false, false);", settings: listener + "acknowledge-mode=manual",
+		},
+		"prefetches by default": {rule: "no-prefetch"},
+		"prefetch of 0":         {rule: "no-prefetch", settings: listener + "prefetch=0", want: 2},
+		"factory's prefetch wins": {
+			rule: "no-prefetch", settings: listener + "prefetch=0", code: factory + "boot.configure(f, c); f.setPrefetchCount(5); return f; }",
+		},
+		"container with a prefetch of 0": {rule: "no-prefetch", code: container + "c.setPrefetchCount(0); return c; }", want: 1},
+		"no confirms by default":         {rule: "no-publisher-confirms", want: 1},
+		"confirms":                       {rule: "no-publisher-confirms", settings: "spring.rabbitmq.publisher-confirm-type=CORRELATED"},
+		"confirms of none":               {rule: "no-publisher-confirms", settings: "spring.rabbitmq.publisher-confirm-type=none", want: 1},
+		"transacted": {
+			rule: "no-publisher-confirms", code: "@Bean RabbitTemplate t() { var t = new RabbitTemplate(); t.setChannelTransacted(true); return t; }",
+		},
+		"not mandatory by default":   {rule: "not-mandatory", code: returns, want: 1},
+		"returns":                    {rule: "not-mandatory", settings: "spring.rabbitmq.publisher-returns=true", code: returns},
+		"returns that nothing hears": {rule: "not-mandatory", settings: "spring.rabbitmq.publisher-returns=true", want: 1},
+		"returns, but mandatory is off": {
+			rule: "not-mandatory", settings: "spring.rabbitmq.publisher-returns=true\nspring.rabbitmq.template.mandatory=false", code: returns, want: 1,
+		},
+		"mandatory by a customizer": {
+			rule: "not-mandatory", code: "@Bean RabbitTemplateCustomizer c() { return t -> { t.setMandatory(true); t.setReturnsCallback(r -> {}); }; }",
+		},
+		"own template passes the settings": {
+			rule: "not-mandatory", settings: "spring.rabbitmq.publisher-returns=true",
+			code: returns + "@Bean RabbitTemplate t() { return new RabbitTemplate(); }", want: 1,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := write(t, strings.NewReplacer("SETTINGS", c.settings, "BODY", c.body, "CODE", c.code, "POM", c.pom).Replace(springService))

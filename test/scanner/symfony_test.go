@@ -65,7 +65,8 @@ func TestSymfonyVariants(t *testing.T) {
 
 func TestOneUnsetDSNIsOneFinding(t *testing.T) {
 	files := symfonyVariants(t)["base"]
-	files["shop/.env"], files["shop/config/packages/messenger.yaml"] = "", "framework: {messenger: {transports: {out: '%env(AMQP_DSN)%'}, routing: {'*': out}}}\n"
+	files["shop/.env"] = ""
+	files["shop/config/packages/messenger.yaml"] = "framework: {messenger: {transports: {out: '%env(AMQP_DSN)%'}, routing: {'*': out}}}\n"
 	files["shop/Procfile"] = "worker: bin/console messenger:consume out\n"
 	findings := slices.DeleteFunc(scanVariant(t, files).Findings, func(f catalog.Finding) bool { return f.Rule != "unresolved-name" })
 	if len(findings) != 1 || !strings.Contains(findings[0].Related[0].Message, "AMQP_DSN") {

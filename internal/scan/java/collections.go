@@ -123,7 +123,8 @@ func (m *runtime) Receiver(receiver interpret.Value, method string) interpret.Va
 func (m *runtime) visit(c *interpret.Call) {
 	action, _ := c.At(0).(*interpret.Closure)
 	m.Elements(c.Receiver, func(key, v interpret.Value) {
-		if _, numbered := key.(interpret.Number); action != nil && (len(action.Params()) == 2 || action.IsReference() && !numbered && interpret.AsList(c.Receiver) != nil) {
+		if _, numbered := key.(interpret.Number); action != nil &&
+			(len(action.Params()) == 2 || action.IsReference() && !numbered && interpret.AsList(c.Receiver) != nil) {
 			m.Apply(action, key, v)
 		} else {
 			m.Apply(c.At(0), v)

@@ -80,7 +80,8 @@ func (l *lowerer) typeOf(n *syntax.Node) ir.Type {
 func has(n *syntax.Node, modifier string) bool { return n.Find("modifiers").Find(modifier) != nil }
 
 func (l *lowerer) declaration(n, name *syntax.Node) ir.Declaration {
-	d := ir.Declaration{Name: name.String(), Doc: n.Doc(), At: l.file.PlaceOf(name), Static: has(n, "static"), Public: has(n, "public") || l.class.Kind == ir.Interface}
+	d := ir.Declaration{Name: name.String(), Doc: n.Doc(), At: l.file.PlaceOf(name), Static: has(n, "static"), Public: has(n, "public") ||
+		l.class.Kind == ir.Interface}
 	for _, modifier := range n.Find("modifiers").All() {
 		if strings.HasSuffix(modifier.Kind, "annotation") {
 			d.Annotations = append(d.Annotations, l.file.Nested(l.annotation(modifier)))
@@ -94,7 +95,8 @@ func (l *lowerer) annotation(n *syntax.Node) *ir.Node {
 }
 
 var kinds = map[string]ir.Kind{
-	"class_declaration": ir.Concrete, "interface_declaration": ir.Interface, "annotation_type_declaration": ir.Interface, "enum_declaration": ir.Enum, "record_declaration": ir.Record,
+	"class_declaration": ir.Concrete, "interface_declaration": ir.Interface, "annotation_type_declaration": ir.Interface,
+	"enum_declaration": ir.Enum, "record_declaration": ir.Record,
 }
 
 func (l *lowerer) classDeclaration(n *syntax.Node) {
@@ -132,7 +134,9 @@ func (l *lowerer) anonymous(parent ir.Type, body *syntax.Node) ir.Type {
 	if body == nil {
 		return parent
 	}
-	c := &ir.Class{Declaration: ir.Declaration{Name: fmt.Sprintf("@%d:%d", body.Line, body.Column), At: l.file.PlaceOf(body)}, Parent: parent, Supers: []ir.Type{parent}}
+	c := &ir.Class{
+		Declaration: ir.Declaration{Name: fmt.Sprintf("@%d:%d", body.Line, body.Column), At: l.file.PlaceOf(body)}, Parent: parent, Supers: []ir.Type{parent},
+	}
 	defer l.open(c)()
 	l.members(body)
 	return ir.Type{Name: c.Name}
@@ -205,7 +209,9 @@ func (l *lowerer) parameters(n *syntax.Node) (params []*ir.Field) {
 		} else if p.Is("identifier") {
 			name = p
 		}
-		params = append(params, &ir.Field{Declaration: l.declaration(p, name), Type: l.typeOf(typ), Final: true, Variadic: p.Is("spread_parameter"), Class: l.class})
+		params = append(params, &ir.Field{
+			Declaration: l.declaration(p, name), Type: l.typeOf(typ), Final: true, Variadic: p.Is("spread_parameter"), Class: l.class,
+		})
 	}
 	return params
 }

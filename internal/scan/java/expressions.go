@@ -79,7 +79,8 @@ func (l *lowerer) expression(n *syntax.Node) *ir.Node {
 		}
 		return ir.Make(ir.Reference, n, n.At(-1).String(), l.expression(n.At(0)))
 	case "object_creation_expression":
-		return ir.Make(ir.New, n, "", append([]*ir.Node{nil}, l.arguments(n.Get("arguments"))...)...).Typed(l.anonymous(l.typeOf(n.Get("type")), n.Find("class_body")))
+		return ir.Make(ir.New, n, "", append([]*ir.Node{nil},
+			l.arguments(n.Get("arguments"))...)...).Typed(l.anonymous(l.typeOf(n.Get("type")), n.Find("class_body")))
 	case "binary_expression":
 		return ir.Make(ir.Binary, n, operator, get("left"), get("right"))
 	case "unary_expression":

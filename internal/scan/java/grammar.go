@@ -24,7 +24,9 @@ var repairs = []struct {
 	{regexp.MustCompile(`\b(?:case|instanceof)\s+(final)\s`), blanked},
 	{regexp.MustCompile(`(@\w+)\s*\.\.\.`), blanked},
 	{regexp.MustCompile(`\b(?:case|instanceof)\s+((?:\w+\.)+[A-Z]\w*)\s*\(`), func(name string) string { return strings.ReplaceAll(name, ".", patternDot) }},
-	{regexp.MustCompile(`\bcase\s+((?:[\w.]+ _\s*,\s*)+[\w.]+ _)\s*(?:->|:|when\b)`), func(all string) string { return strings.ReplaceAll(all, " _", unnamedPattern) }},
+	{regexp.MustCompile(`\bcase\s+((?:[\w.]+ _\s*,\s*)+[\w.]+ _)\s*(?:->|:|when\b)`), func(all string) string {
+		return strings.ReplaceAll(all, " _", unnamedPattern)
+	}},
 }
 
 func parse(text string) syntax.Tree {

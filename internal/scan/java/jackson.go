@@ -52,7 +52,8 @@ func (m *runtime) StandsForValue(class *ir.Class) bool {
 		slices.ContainsFunc(m.InstanceFields(class), func(f *ir.Field) bool { return f.Annotation("JsonValue") != nil }) ||
 		slices.ContainsFunc(m.Lineage(class), func(above *ir.Class) bool {
 			return slices.ContainsFunc(above.Methods, func(method *ir.Method) bool {
-				return method.Annotation("JsonValue") != nil || method.Annotation("JsonCreator") != nil && len(method.Params) == 1 && len(method.Params[0].Annotations) == 0
+				return method.Annotation("JsonValue") != nil ||
+					method.Annotation("JsonCreator") != nil && len(method.Params) == 1 && len(method.Params[0].Annotations) == 0
 			})
 		})
 }

@@ -66,7 +66,8 @@ func (l *lowerer) control(n *syntax.Node) *ir.Node {
 	case "while_statement", "do_statement":
 		return ir.Make(ir.Loop, n, "", ir.Make(ir.Opaque, n, "", l.expression(n.Get("condition"))), body(), nil)
 	case "for_statement":
-		return ir.Make(ir.Block, n, "", l.statement(n.Get("init")), ir.Make(ir.Loop, n, "", l.optional(n.Get("condition")), body(), l.optional(n.Get("update"))))
+		return ir.Make(ir.Block, n, "", l.statement(n.Get("init")),
+			ir.Make(ir.Loop, n, "", l.optional(n.Get("condition")), body(), l.optional(n.Get("update"))))
 	case "enhanced_for_statement":
 		variable := ir.Make(ir.Declare, n, n.Get("name").String(), nil).Typed(l.typeOf(n.Get("type")))
 		return ir.Make(ir.Each, n, "", l.expression(n.Get("value")), nil, variable, body())

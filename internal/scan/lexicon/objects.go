@@ -51,6 +51,16 @@ var (
 	// Overriding holds the annotations of a method that may be called through another type.
 	Overriding = list("overrides a method", is("override"))
 
+	// Trigger holds the annotations by which a request, a timer or an event runs a method.
+	Trigger = list("makes a framework call a method", ends("mapping listener"), starts("after"),
+		is("scheduled schedules post-construct xxl-job recurring get post put patch delete exception-handler around"))
+	// DevelopmentProfile holds the profiles that no deployment has.
+	DevelopmentProfile = list("is not deployed", is("test dev local it integration-test"))
+	// HandlerClass holds the classes and namespaces that configuration may register as handlers.
+	HandlerClass = list("may handle messages", has("handler*"))
+
+	// LooseType holds what a converter may give for a message of any class.
+	LooseType = list("takes any message", is("string array json-node"), ends("map list"))
 	// Collection holds the types that are lists or maps.
 	Collection = list("is a collection", is("array optional stream iterable collection page slice flux"), ends("list set map"))
 	// Supertype holds the types without source that others are likely to extend.

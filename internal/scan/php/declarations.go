@@ -64,7 +64,8 @@ func (l *lowerer) declaration(n *syntax.Node, name string) ir.Declaration {
 	d.Public = visibility != "private" && visibility != "protected"
 	for _, group := range n.Get("attributes").All() {
 		for _, a := range group.All() {
-			d.Annotations = append(d.Annotations, &ir.Annotation{Type: l.named(a.At(0).String()), Args: l.arguments(a.Get("parameters")), At: l.file.PlaceOf(a)})
+			d.Annotations = append(d.Annotations,
+				&ir.Annotation{Type: l.named(a.At(0).String()), Args: l.arguments(a.Get("parameters")), At: l.file.PlaceOf(a)})
 		}
 	}
 	return d

@@ -145,7 +145,8 @@ func (l *lowerer) access(n *syntax.Node) *ir.Node {
 		return ir.Make(ir.Invoke, n, "", append([]*ir.Node{l.expression(n.Get("function"))}, l.arguments(n.Get("arguments"))...)...)
 	case "object_creation_expression":
 		if class := n.Find("anonymous_class"); class != nil {
-			return ir.Make(ir.New, n, "", append([]*ir.Node{nil}, l.arguments(class.Find("arguments"))...)...).Typed(ir.Type{Name: l.classDeclaration(class).Name})
+			return ir.Make(ir.New, n, "", append([]*ir.Node{nil},
+				l.arguments(class.Find("arguments"))...)...).Typed(ir.Type{Name: l.classDeclaration(class).Name})
 		}
 		made := ir.Make(ir.New, n, "", append([]*ir.Node{l.scope(n.At(0))}, l.arguments(n.Find("arguments"))...)...)
 		if made.Kids[0].Op == ir.TypeName {

@@ -132,7 +132,8 @@ func (m *runtime) flip(v interpret.Value) *interpret.List {
 
 // plainEntries gives the entries of a list that is wholly known, or nil.
 func plainEntries(v interpret.Value) []interpret.Entry {
-	if l := interpret.AsList(v); l != nil && !l.Open && len(l.Entries) > 0 && !slices.ContainsFunc(l.Entries, func(e interpret.Entry) bool { return e.When != nil }) {
+	if l := interpret.AsList(v); l != nil && !l.Open && len(l.Entries) > 0 &&
+		!slices.ContainsFunc(l.Entries, func(e interpret.Entry) bool { return e.When != nil }) {
 		return l.Entries
 	}
 	return nil

@@ -44,7 +44,8 @@ func parse(text string) syntax.Tree {
 	repaired := syntax.Parse(grammar, string(without))
 	constants := syntax.Parse(grammar, "<?php class C {"+string(only)+"}")
 	body := repaired.Root.Find("enum_declaration").Get("body")
-	if body == nil || len(repaired.Rejections)+len(constants.Rejections) > 0 || len(enumStart.FindAllStringIndex(text, 2)) > 1 || repaired.Root.Find("class_declaration") != nil {
+	if body == nil || len(repaired.Rejections)+len(constants.Rejections) > 0 ||
+		len(enumStart.FindAllStringIndex(text, 2)) > 1 || repaired.Root.Find("class_declaration") != nil {
 		return tree
 	}
 	body.Children = append(body.Children, constants.Root.Find("class_declaration").Get("body").All()...)

@@ -9,7 +9,9 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
 )
 
-var builtins = []string{"array", "bool", "callable", "false", "float", "int", "iterable", "mixed", "never", "null", "object", "static", "string", "true", "void"}
+var builtins = []string{
+	"array", "bool", "callable", "false", "float", "int", "iterable", "mixed", "never", "null", "object", "static", "string", "true", "void",
+}
 
 // IsBuiltin reports whether a type's name is not that of a class.
 func IsBuiltin(name string) bool { return name == "" || slices.Contains(builtins, name) }
@@ -60,7 +62,8 @@ func (l *lowerer) typeOf(n *syntax.Node) (t ir.Type) {
 }
 
 // docType matches "@param Item[] $items", "@var list<Item>" and "@return array<int, Item>".
-var docType = regexp.MustCompile(`@(?:phpstan-|psalm-)?(var|param|return)\s+\??(?:[\w\\-]+<(?:([\w-]+),\s*)?([\w\\]+)>|([\w\\]+)(\[\])?)(?:\|null)?(?:\s+\$(\w+))?`)
+var docType = regexp.MustCompile(`@(?:phpstan-|psalm-)?(var|param|return)\s+\??(?:[\w\\-]+<(?:([\w-]+),\s*)?([\w\\]+)>|` +
+	`([\w\\]+)(\[\])?)(?:\|null)?(?:\s+\$(\w+))?`)
 
 // documented adds what a doc comment says of a type that the code leaves open.
 func (l *lowerer) documented(t ir.Type, doc, tag, variable string) ir.Type {

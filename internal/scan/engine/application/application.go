@@ -71,8 +71,9 @@ func Read(ctx context.Context, loader *Loader, apps []*Application, taken []stri
 	if !syntax.Available {
 		for _, app := range slices.DeleteFunc(apps, func(app *Application) bool { return app.standIn }) {
 			found.Problems = append(found.Problems, facts.Problem{
-				At: loader.At(app.Manifest, 0), Message: "this " + app.Framework + " application was not read: this build of evcatalog has no parser for its language", Stopped: true, NoParser: true,
-				Fix: "install a C compiler, and build evcatalog with CGO_ENABLED=1",
+				At: loader.At(app.Manifest, 0), Stopped: true, NoParser: true,
+				Message: "this " + app.Framework + " application was not read: this build of evcatalog has no parser for its language",
+				Fix:     "install a C compiler, and build evcatalog with CGO_ENABLED=1",
 			})
 		}
 		if len(apps) > 0 {
@@ -189,7 +190,8 @@ func (r *Run) obeys(file *ir.File, d facts.Directive) bool {
 			}
 			last := method.At.Line
 			method.Body.Walk(func(n *ir.Node) { last = max(last, int(n.Line)) })
-			if on := d.At.Line < method.At.Line && method.At.Line <= d.LastLine && class.At.Line < d.At.Line; r.library[file] != nil && (on || method.At.Line <= d.At.Line && d.At.Line <= last) {
+			if on := d.At.Line < method.At.Line && method.At.Line <= d.LastLine && class.At.Line < d.At.Line; r.library[file] != nil &&
+				(on || method.At.Line <= d.At.Line && d.At.Line <= last) {
 				return r.Entered(method)
 			}
 		}

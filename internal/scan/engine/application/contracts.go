@@ -59,7 +59,8 @@ func readContracts(runs []*Run, found *facts.Facts) {
 					role := roles[f]
 					found.Candidates.All = append(found.Candidates.All, facts.Candidate{
 						Constant: *constant, Package: packageOf(class.File), Looks: looks(f, constant.Value),
-						Uses: facts.Uses{AsKey: role == interpret.Key, AsExchange: role == interpret.Exchange, AsOther: role != "" && role != interpret.Key && role != interpret.Exchange},
+						Uses: facts.Uses{AsKey: role == interpret.Key, AsExchange: role == interpret.Exchange, AsOther: role != "" &&
+							role != interpret.Key && role != interpret.Exchange},
 					})
 				}
 				seen[f] = true
@@ -117,7 +118,8 @@ func looks(f *ir.Field, value string) facts.Meaning {
 	case contracts.NamesExchange(names):
 		return facts.MeansExchange
 	// A class's constants also list the states and kinds of a payload, so one word is a key only if its name says so.
-	case interpret.IsOwnKey(f), strings.Contains(value, "."), lexicon.KeyHolder.Has(f.Name), prefixedAsKey(f.Name), lexicon.KeyHolder.Has(class) && !hasState(f.Class):
+	case interpret.IsOwnKey(f), strings.Contains(value, "."), lexicon.KeyHolder.Has(f.Name), prefixedAsKey(f.Name),
+		lexicon.KeyHolder.Has(class) && !hasState(f.Class):
 		return facts.MeansKey
 	}
 	return facts.MeansOther

@@ -65,7 +65,8 @@ func (r *Run) sameOwner(file *ir.File, imported string) bool {
 // hasSourceFor takes a class, a member of one, or a package. Generated code may be missing from a package that is there.
 func (r *Run) hasSourceFor(name string) bool {
 	return r.Class(name) != nil || slices.ContainsFunc(r.Files, func(f *ir.File) bool {
-		return f.Package != "" && contracts.Match(r.Loader.Contracts, "", f.Package, asPath.Replace(f.Package)) && strings.HasPrefix(asPath.Replace(name)+"/", asPath.Replace(f.Package)+"/")
+		return f.Package != "" && contracts.Match(r.Loader.Contracts, "", f.Package, asPath.Replace(f.Package)) &&
+			strings.HasPrefix(asPath.Replace(name)+"/", asPath.Replace(f.Package)+"/")
 	})
 }
 

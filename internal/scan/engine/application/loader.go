@@ -110,7 +110,9 @@ func (l *Loader) read(path string) (string, *facts.Problem) {
 	case errors.Is(err, fs.ErrNotExist), err == nil && !info.Mode().IsRegular():
 		return "", &facts.Problem{}
 	case err == nil && !allowed:
-		return "", &facts.Problem{Message: "this file lies outside the scanned folders, or links to one that does, so it was not read", Fix: "scan the folder that holds it too"}
+		return "", &facts.Problem{
+			Message: "this file lies outside the scanned folders, or links to one that does, so it was not read", Fix: "scan the folder that holds it too",
+		}
 	case err == nil && info.Size() > maxFileSize:
 		return "", &facts.Problem{Message: "this file is larger than 2 MiB, so it was not read", Fix: "if it holds keys or handlers, split it", Minor: true}
 	}

@@ -48,7 +48,8 @@ func newCallGraph(program *ir.Program, sinks Sinks) *CallGraph {
 
 func (g *CallGraph) imports(class *ir.Class, packages []string) bool {
 	return slices.ContainsFunc(g.program.Lineage(class), func(above *ir.Class) bool {
-		return slices.ContainsFunc(slices.AppendSeq(slices.Concat(above.File.Wildcards, slices.Collect(maps.Keys(g.mentioned(above)))), maps.Values(above.File.Imports)), func(name string) bool {
+		names := slices.Concat(above.File.Wildcards, slices.Collect(maps.Keys(g.mentioned(above))), slices.Collect(maps.Values(above.File.Imports)))
+		return slices.ContainsFunc(names, func(name string) bool {
 			return slices.ContainsFunc(packages, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 		})
 	})
@@ -114,7 +115,8 @@ func (g *CallGraph) note(method *ir.Method, n *ir.Node) {
 			g.addCaller(ir.ShortName(g.program.NameOf(made.Parent)), method)
 		}
 	case n.Op == ir.Call && n.Kids[0] != nil && n.Kids[0].Op == ir.TypeName: // Event::create()
-		if target := g.program.ClassOf(*n.Kids[0].Type); target != nil && g.program.Method(target, name) != nil && slices.Contains([]string{"static", target.Name}, g.program.Method(target, name).Returns.Name) {
+		if target := g.program.ClassOf(*n.Kids[0].Type); target != nil && g.program.Method(target, name) != nil &&
+			slices.Contains([]string{"static", target.Name}, g.program.Method(target, name).Returns.Name) {
 			made = target
 		}
 	case n.Op == ir.Call && lexicon.Building.Has(name) && n.Kids[0] != nil:

@@ -106,7 +106,7 @@ func (m *Machine) instanceTest(v Value, n *ir.Node) *logic.Cond {
 	}
 	holds := m.condition(wanted, func(class Value) *logic.Cond { return m.InstanceOf(v, m.namedType(class)) })
 	// Where the alternatives are themselves unknown, which of them passes says nothing and costs much.
-	if c, several := v.(*Choice); several && slices.ContainsFunc(c.Alternatives, func(a Alternative) bool { _, unknown := a.Value.(*Unknown); return unknown }) {
+	if c, several := v.(*Choice); several && slices.ContainsFunc(c.Alternatives, isUnknown) {
 		holds = m.space.Blur(holds, 4)
 	}
 	if len(n.Kids) > 2 {
@@ -120,6 +120,11 @@ func (m *Machine) instanceTest(v Value, n *ir.Node) *logic.Cond {
 		}
 	}
 	return holds
+}
+
+func isUnknown(a Alternative) bool {
+	_, unknown := a.Value.(*Unknown)
+	return unknown
 }
 
 // deconstruct binds the components of a record pattern, and tests those that ask for more than the record declares.
@@ -172,7 +177,8 @@ func (m *Machine) InstanceOf(v Value, t ir.Type) *logic.Cond {
 			return logic.True
 		case received && r.ClassIn != nil:
 			return m.Tests.ClassIs(*r.ClassIn, m.Family(name))
-		case (isObject || received) && class != nil && len(m.Subtypes(class.Name)) <= 1 && class.Instantiable(), isObject && (class != nil || m.ClassOf(t) != nil):
+		case (isObject || received) && class != nil && len(m.Subtypes(class.Name)) <= 1 && class.Instantiable(),
+			isObject && (class != nil || m.ClassOf(t) != nil):
 			return logic.False
 		case received && r.Subject.Path == "" && r.Subject.Field == facts.FieldBody:
 			m.Lose("it selects on the class of the message, and nothing shows how that is chosen")
@@ -200,7 +206,9 @@ func (m *Machine) refine(v Value, t ir.Type) Value {
 	saysMore := func(old ir.Type) bool {
 		known, declared := m.ClassOf(old), m.ClassOf(t)
 		if known == nil {
-			return old.Name != t.Name && (old.Union == nil || t.Union == nil && !slices.ContainsFunc(old.Union, func(member ir.Type) bool { return m.Inherits(m.ClassOf(member), t.Short()) })) || len(t.Args) > len(old.Args)
+			inherits := func(member ir.Type) bool { return m.Inherits(m.ClassOf(member), t.Short()) }
+			narrower := old.Union == nil || t.Union == nil && !slices.ContainsFunc(old.Union, inherits)
+			return old.Name != t.Name && narrower || len(t.Args) > len(old.Args)
 		}
 		return declared != nil && !slices.Contains(m.Lineage(known), declared)
 	}

@@ -56,7 +56,9 @@ func (m *Machine) EnterRest(callable func(*ir.Method) bool) {
 func (m *Machine) enterAlone(method *ir.Method) {
 	owners := []*ir.Class{method.Class}
 	if !method.Class.Instantiable() && !method.Static {
-		owners = slices.DeleteFunc(slices.Clone(m.Subtypes(method.Class.Name)), func(c *ir.Class) bool { return !slices.Contains(m.Methods(c, method.Name)[:1], method) })
+		owners = slices.DeleteFunc(slices.Clone(m.Subtypes(method.Class.Name)), func(c *ir.Class) bool {
+			return !slices.Contains(m.Methods(c, method.Name)[:1], method)
+		})
 	}
 	for _, owner := range owners {
 		m.Enter(owner, method.At, func() {

@@ -105,9 +105,12 @@ func (m *Machine) Name(text *Text, role Role, kind string, evidence *facts.Evide
 	}
 	evidence.Defaults = slices.Compact(slices.Sorted(slices.Values(slices.Concat(evidence.Defaults, text.Defaults))))
 	m.pools.want(text, name.Unresolved())
-	if i := slices.IndexFunc(text.Pieces, func(p Piece) bool { return p.Hole != nil }); kind != "" && name.Unresolved() && !strings.HasPrefix(text.Pieces[i].Hole.Name, facts.ServerNamed) {
+	if i := slices.IndexFunc(text.Pieces, func(p Piece) bool { return p.Hole != nil }); kind != "" &&
+		name.Unresolved() && !strings.HasPrefix(text.Pieces[i].Hole.Name, facts.ServerNamed) {
 		hole := text.Pieces[i].Hole
-		u := facts.Unresolved{Kind: kind, Part: string(role), At: evidence.At, Lost: hole.Lost, Value: cmp.Or(hole.Name, "value"), FromMessage: hole.FromMessage}
+		u := facts.Unresolved{
+			Kind: kind, Part: string(role), At: evidence.At, Lost: hole.Lost, Value: cmp.Or(hole.Name, "value"), FromMessage: hole.FromMessage,
+		}
 		if !slices.Contains(m.Service.Unresolved, u) {
 			m.Service.Unresolved = append(m.Service.Unresolved, u)
 		}

@@ -88,7 +88,8 @@ func (m *Machine) unseen(c *Call, declared *ir.Method) Value {
 			result = m.partOf(receiver, name)
 		}
 	}
-	if r, ok := c.Receiver.(*Received); ok && len(c.Args) == 0 && r.Subject.Field == facts.FieldBody && !r.selects() && (verb == "get" || lexicon.Discriminator.Has(name)) {
+	if r, ok := c.Receiver.(*Received); ok && len(c.Args) == 0 && r.Subject.Field == facts.FieldBody &&
+		!r.selects() && (verb == "get" || lexicon.Discriminator.Has(name)) {
 		return m.receivedField(r, name)
 	}
 	if declared != nil {

@@ -108,7 +108,9 @@ func (m *Machine) Isolated(in *ir.Class, run func()) bool {
 	if outer.frame != nil {
 		depth = outer.frame.depth + 1
 	}
-	m.activity = activity{path: logic.True, limit: min(m.steps+entrySteps, programSteps), frame: &frame{method: &ir.Method{Class: in}, static: in, at: in.At, depth: depth}}
+	m.activity = activity{
+		path: logic.True, limit: min(m.steps+entrySteps, programSteps), frame: &frame{method: &ir.Method{Class: in}, static: in, at: in.At, depth: depth},
+	}
 	if m.space.Limit = m.space.Work + entryConditions; depth > 4*maxCallDepth || m.cancelled() != nil {
 		m.limit = -1
 	}

@@ -130,7 +130,8 @@ func (m *Machine) unsetField(o *Object, name string) (v Value) {
 	u := m.Unknown(name, ir.ShortName(o.Class.Name)+"."+name+" is set at run time")
 	u.Type = f.Type
 	if source, ok := o.Fields[underlyingField].(*Unknown); ok {
-		u.Selects, u.FromMessage, u.external, u.unused, u.fieldOf = source.Selects && lexicon.Discriminator.Has(name), source.FromMessage, source.external, source.unused || m.pools.hasNoRows(o.Class), o.Class
+		u.Selects, u.FromMessage = source.Selects && lexicon.Discriminator.Has(name), source.FromMessage
+		u.external, u.unused, u.fieldOf = source.external, source.unused || m.pools.hasNoRows(o.Class), o.Class
 	}
 	return u
 }

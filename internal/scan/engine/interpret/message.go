@@ -153,7 +153,8 @@ func (m *Machine) expandReceived(r *Received, name string) Value {
 	for _, sub := range m.Subtypes(class.Name) {
 		if own := m.Method(sub, name); own != method || method != nil && usesClass(method) {
 			when := m.Tests.ClassIs(*r.ClassIn, []string{sub.Name})
-			alternatives, rest = append(alternatives, Alternative{when, &Received{Subject: r.Subject, Type: ir.Type{Name: sub.Name}, ByName: r.ByName}}), m.space.Without(rest, when)
+			body := &Received{Subject: r.Subject, Type: ir.Type{Name: sub.Name}, ByName: r.ByName}
+			alternatives, rest = append(alternatives, Alternative{when, body}), m.space.Without(rest, when)
 		}
 	}
 	if len(alternatives) == 0 {

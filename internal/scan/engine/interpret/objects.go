@@ -21,7 +21,9 @@ func (m *Machine) initialize(o *Object) {
 	caller := m.frame
 	for _, f := range m.InstanceFields(o.Class) {
 		if f.Value != nil && !f.Promoted && caller.depth <= maxCallDepth && (!o.Managed || f.Value.Op != ir.Null) {
-			m.frame = &frame{method: &ir.Method{Class: f.Class}, this: o, static: o.Class, caller: caller, captured: o.captured, depth: caller.depth + 1, at: f.At}
+			m.frame = &frame{
+				method: &ir.Method{Class: f.Class}, this: o, static: o.Class, caller: caller, captured: o.captured, depth: caller.depth + 1, at: f.At,
+			}
 			o.Fields[f.Name] = m.refine(m.language.Copy(m.eval(f.Value)), f.Type)
 		}
 	}

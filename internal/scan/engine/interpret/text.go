@@ -53,7 +53,8 @@ func (m *Machine) Join(values ...Value) *Text {
 		if length > MaxTextLength {
 			return m.Text(m.derived("value", "the text is too long to follow", values...))
 		}
-		joined.Defaults, joined.Setting = slices.Compact(slices.Sorted(slices.Values(append(joined.Defaults, text.Defaults...)))), joined.Setting || text.Setting
+		joined.Defaults = slices.Compact(slices.Sorted(slices.Values(append(joined.Defaults, text.Defaults...))))
+		joined.Setting = joined.Setting || text.Setting
 		// The part that is written furthest out is the one that fixes the whole.
 		if from := text.origin; from.frame != nil && (joined.origin.frame == nil || from.frame.depth < joined.origin.frame.depth) || joined.origin.at.IsZero() {
 			joined.origin = from

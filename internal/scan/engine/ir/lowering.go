@@ -52,7 +52,8 @@ func (f *File) Finish(tree syntax.Tree, bodies []*syntax.Node) {
 	})
 	f.Damaged = slices.ContainsFunc(tree.Rejections, func(rejected *syntax.Node) bool {
 		return !slices.ContainsFunc(bodies, func(body *syntax.Node) bool {
-			return body.Line <= rejected.Line && rejected.LastLine <= body.LastLine && strings.HasSuffix(body.Text, "}") && strings.Count(body.Text, "{") == strings.Count(body.Text, "}")
+			return body.Line <= rejected.Line && rejected.LastLine <= body.LastLine && strings.HasSuffix(body.Text, "}") &&
+				strings.Count(body.Text, "{") == strings.Count(body.Text, "}")
 		})
 	})
 }

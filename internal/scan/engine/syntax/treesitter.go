@@ -109,7 +109,10 @@ func (c *copier) node(parent *Node) *Node {
 			return nil
 		}
 	}
-	n := c.storage.add(Node{Kind: kind, Field: field, Text: c.text[from.start:from.end], Line: int32(from.row) + 1, Column: int32(from.column) + 1, LastLine: int32(from.lastRow) + 1})
+	n := c.storage.add(Node{
+		Kind: kind, Field: field, Text: c.text[from.start:from.end], Line: int32(from.row) + 1,
+		Column: int32(from.column) + 1, LastLine: int32(from.lastRow) + 1,
+	})
 	if kind == Rejected {
 		c.Rejections = append(c.Rejections, n)
 	}

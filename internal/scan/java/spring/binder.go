@@ -23,7 +23,8 @@ func (s *scanner) bindField(prefix string, f *ir.Field, depth int) value {
 		return v
 	}
 	// A nested object that no file mentions has the defaults of its own fields.
-	if class := s.ClassOf(f.Type); class != nil && class.Kind != ir.Enum && depth < maxNesting && (f.Value != nil && f.Value.Op == ir.New && len(f.Value.Kids) == 1 || f.Annotation("DefaultValue") != nil) {
+	if class := s.ClassOf(f.Type); class != nil && class.Kind != ir.Enum && depth < maxNesting &&
+		(f.Value != nil && f.Value.Op == ir.New && len(f.Value.Kids) == 1 || f.Annotation("DefaultValue") != nil) {
 		return s.bindObject(name, class, depth)
 	}
 	if fallback := cmp.Or(f.Annotation("DefaultValue").Arg(0, "value"), f.Value); fallback != nil && !s.unreadSettings {
@@ -53,7 +54,9 @@ func (s *scanner) bind(name string, t ir.Type, depth int) value {
 		return s.bindObject(name, class, depth)
 	case len(t.Args) == 2:
 		for _, word := range words {
-			l.Entries = append(l.Entries, interpret.Entry{Key: interpret.Literal(strings.Trim(word, "[]")), Value: cmp.Or[value](s.bind(name+"."+word, t.Element(), depth+1), interpret.Null{})})
+			l.Entries = append(l.Entries, interpret.Entry{
+				Key: interpret.Literal(strings.Trim(word, "[]")), Value: cmp.Or[value](s.bind(name+"."+word, t.Element(), depth+1), interpret.Null{}),
+			})
 		}
 	case len(t.Args) == 1 && s.ClassOf(t.Element()) == nil:
 		return s.list(name)

@@ -13,10 +13,12 @@ import (
 )
 
 // modelled matches the library's classes whose setters matter.
-var modelled = regexp.MustCompile(`(Template|MessageConverter|Mapper|ContainerFactory|ListenerContainer|ListenerEndpoint|ListenerAdapter|^MessageProperties|^CorrelationData)$`)
+var modelled = regexp.MustCompile(`(Template|MessageConverter|Mapper|ContainerFactory|ListenerContainer` +
+	`|ListenerEndpoint|ListenerAdapter|^MessageProperties|^CorrelationData)$`)
 
 var exchangeTypes = map[string]string{
-	"TopicExchange": "topic", "DirectExchange": "direct", "FanoutExchange": "fanout", "HeadersExchange": "headers", "ConsistentHashExchange": "x-consistent-hash",
+	"TopicExchange": "topic", "DirectExchange": "direct", "FanoutExchange": "fanout",
+	"HeadersExchange": "headers", "ConsistentHashExchange": "x-consistent-hash",
 }
 
 // builderArguments gives the argument that each method of a builder sets.
@@ -39,7 +41,9 @@ func pair(key string, v value) interpret.Entry {
 
 // declarable makes a queue, an exchange or a binding. The arguments go to the fields in order.
 func (s *scanner) declarable(kind string, args []value, fields ...string) *interpret.Object {
-	o := s.NewObject(kind, map[string]value{"durable": interpret.True, "exclusive": interpret.False, "autoDelete": interpret.False, "internal": interpret.False})
+	o := s.NewObject(kind, map[string]value{
+		"durable": interpret.True, "exclusive": interpret.False, "autoDelete": interpret.False, "internal": interpret.False,
+	})
 	for i := range min(len(args), len(fields)) {
 		o.Fields[fields[i]] = args[i]
 	}
@@ -70,7 +74,8 @@ func (s *scanner) newDeclarable(c *interpret.Call) value {
 	case class == "CustomExchange":
 		return s.declarable("Exchange", c.Args, "name", "type", "durable", "autoDelete", "arguments")
 	case exchangeTypes[class] != "":
-		return s.declarable("Exchange", append([]value{interpret.Literal(exchangeTypes[class])}, c.Args...), "type", "name", "durable", "autoDelete", "arguments")
+		return s.declarable("Exchange", append([]value{interpret.Literal(exchangeTypes[class])}, c.Args...),
+			"type", "name", "durable", "autoDelete", "arguments")
 	case class == "Binding":
 		b := s.declarable("Binding", c.Args, "destination", "destinationType", "exchange", "routingKey", "arguments")
 		b.At = s.Site(b.Fields["routingKey"]).At
@@ -101,7 +106,8 @@ func (s *scanner) topologyMethod(c *interpret.Call) value {
 	case o == nil && class == "BindingBuilder":
 		return s.Each(c.Arg(0, ""), func(destination value) value {
 			kind := map[bool]string{true: "EXCHANGE", false: "QUEUE"}[family(interpret.TypeOf(destination).Short()) == "Exchange"]
-			return s.declarable("Binding", []value{s.nameOf(destination), interpret.Literal(kind), interpret.Literal("")}, "destination", "destinationType", "routingKey")
+			return s.declarable("Binding", []value{s.nameOf(destination), interpret.Literal(kind), interpret.Literal("")},
+				"destination", "destinationType", "routingKey")
 		})
 	case o == nil || o.Class != nil:
 	case class == "Binding":
@@ -136,7 +142,8 @@ func (s *scanner) builderMethod(o *interpret.Object, c *interpret.Call) value {
 		s.Put(arguments, c.Arg(0, ""), c.Arg(1, ""))
 	case name == "withArguments":
 		s.Elements(c.Arg(0, ""), func(key, v value) { s.Put(arguments, key, v) })
-	case slices.Contains([]string{"durable", "exclusive", "autoDelete", "internal", "delayed", "setDelayed", "setInternal", "setShouldDeclare", "suppressDeclaration"}, name):
+	case slices.Contains([]string{"durable", "exclusive", "autoDelete", "internal", "delayed",
+		"setDelayed", "setInternal", "setShouldDeclare", "suppressDeclaration"}, name):
 		_, field := interpret.Property(name)
 		s.Store(o, field, cmp.Or[value](c.Arg(0, ""), interpret.True))
 	case strings.HasPrefix(name, "get"):

@@ -9,6 +9,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // bean is a component, or a method with @Bean.
@@ -71,7 +72,8 @@ func (s *scanner) findBeans() {
 			continue
 		}
 		short := ir.ShortName(class.Name)
-		name := cmp.Or(text(s.Evaluate(class, class.Annotation("Component", "Service").Arg(0, "value"))), strings.ToLower(short[:min(1, len(short))])+short[min(1, len(short)):])
+		name := cmp.Or(text(s.Evaluate(class, class.Annotation("Component", "Service").Arg(0, "value"))),
+			strings.ToLower(short[:min(1, len(short))])+short[min(1, len(short)):])
 		s.beans = append(s.beans, &bean{names: []string{name}, class: class})
 		for _, above := range s.Lineage(class) {
 			for _, method := range above.Methods {
@@ -91,7 +93,7 @@ func (s *scanner) findBeans() {
 func (s *scanner) enabled(in *ir.Class, d *ir.Declaration) bool {
 	if profiles := d.Annotation("Profile").Arg(0, "value").Items(); len(profiles) > 0 && !slices.ContainsFunc(profiles, func(n *ir.Node) bool {
 		expression := text(s.Evaluate(in, n))
-		return s.active(expression) || !strings.Contains(expression, "!") && !slices.Contains([]string{"test", "dev", "local", "it", "integration-test"}, expression)
+		return s.active(expression) || !strings.Contains(expression, "!") && !lexicon.DevelopmentProfile.Has(expression)
 	}) {
 		return false
 	}
@@ -177,7 +179,8 @@ func (s *scanner) candidates(t ir.Type) (found []*bean) {
 		if b.method != nil {
 			have = s.ClassOf(b.method.Returns)
 		}
-		if wanted != nil && slices.Contains(s.Lineage(have), wanted) || wanted == nil && have == nil && family(b.method.Returns.Short()) == family(t.Short()) && t.Name != "" {
+		if wanted != nil && slices.Contains(s.Lineage(have), wanted) ||
+			wanted == nil && have == nil && family(b.method.Returns.Short()) == family(t.Short()) && t.Name != "" {
 			found = append(found, b)
 		}
 	}
@@ -213,16 +216,19 @@ func (s *scanner) Inject(owner *ir.Class, f *ir.Field) value {
 		return s.convert(s.expand(s.Evaluate(f.Class, a.Arg(0, "value")), a.At), f.Type)
 	}
 	isField := slices.Contains(f.Class.Fields, f)
-	if a := owner.Annotation("ConfigurationProperties"); a != nil && (isField || slices.ContainsFunc(s.Methods(owner, ir.Constructor), func(c *ir.Method) bool { return slices.Contains(c.Params, f) })) {
+	if a := owner.Annotation("ConfigurationProperties"); a != nil &&
+		(isField || slices.ContainsFunc(s.Methods(owner, ir.Constructor), func(c *ir.Method) bool { return slices.Contains(c.Params, f) })) {
 		return s.bindField(text(s.Evaluate(owner, a.Arg(0, "value", "prefix"))), f, 0)
 	}
-	if isField && (f.Value != nil || !f.Final && f.Annotation("Autowired", "Inject", "Resource") == nil && owner.Annotation("AllArgsConstructor") == nil) || !s.Manages(owner) && len(f.Annotations) == 0 && family(f.Type.Short()) != templateType {
+	if isField && (f.Value != nil || !f.Final && f.Annotation("Autowired", "Inject", "Resource") == nil && owner.Annotation("AllArgsConstructor") == nil) ||
+		!s.Manages(owner) && len(f.Annotations) == 0 && family(f.Type.Short()) != templateType {
 		return nil
 	}
 	if f.Type.Short() == "RabbitProperties" && s.ClassOf(f.Type) == nil {
 		return s.bootProperties()
 	}
-	if element := f.Type.Element(); !isProvider(f.Type) && len(s.candidates(element)) > 0 && s.ClassOf(f.Type) == nil && (s.ClassOf(element) != nil || element.From(amqpPackage)) {
+	if element := f.Type.Element(); !isProvider(f.Type) && len(s.candidates(element)) > 0 &&
+		s.ClassOf(f.Type) == nil && (s.ClassOf(element) != nil || element.From(amqpPackage)) {
 		all := &interpret.List{}
 		for _, b := range s.candidates(element) {
 			e := interpret.Entry{Value: s.valueOf(b), At: b.class.At}

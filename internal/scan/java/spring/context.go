@@ -1,17 +1,14 @@
 package spring
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 var eventListeners = []string{"EventListener", "TransactionalEventListener", "ApplicationModuleListener"}
-
-// triggers matches the annotations that have a framework call a method.
-var triggers = regexp.MustCompile(`(Mapping|Listener)$|^(Scheduled|Schedules|PostConstruct|XxlJob|Recurring|GET|POST|PUT|PATCH|DELETE|ExceptionHandler|Around|After\w*)$`)
 
 func isProvider(t ir.Type) bool {
 	return len(t.Args) == 1 && slices.Contains([]string{"ObjectProvider", "ObjectFactory", "Provider"}, t.Short())
@@ -68,7 +65,7 @@ func (s *scanner) bootProperties() value {
 
 // isEntryPoint reports whether the container calls a component's method of its own accord.
 func (s *scanner) isEntryPoint(method *ir.Method) bool {
-	return slices.ContainsFunc(method.Annotations, func(a *ir.Annotation) bool { return triggers.MatchString(a.Type.Short()) }) ||
+	return slices.ContainsFunc(method.Annotations, func(a *ir.Annotation) bool { return lexicon.Trigger.Has(a.Type.Short()) }) ||
 		method.Public && (s.Inherits(method.Class, "CommandLineRunner", "ApplicationRunner", "ApplicationListener", "RabbitListenerConfigurer", "Job") ||
 			method.Class.Annotation("RestController", "Controller", "GrpcService") != nil)
 }

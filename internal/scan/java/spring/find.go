@@ -59,14 +59,18 @@ func (m *module) survey(l *application.Loader) {
 	}
 	m.surveyed = true
 	unread := func(path, what string) {
-		l.Report(facts.Problem{At: l.At(path, 0), Message: what + " is not read; of Java's clients, only Spring AMQP is", Fix: "pass its bindings with --broker or --definitions"})
+		l.Report(facts.Problem{
+			At: l.At(path, 0), Message: what + " is not read; of Java's clients, only Spring AMQP is", Fix: "pass its bindings with --broker or --definitions",
+		})
 	}
 	if binder.MatchString(m.build) {
 		unread(m.buildFile, "what goes through Spring Cloud Stream")
 	}
 	for _, path := range m.sources {
 		text := l.Peek(path)
-		if m.starts = m.starts || strings.Contains(text, "SpringApplication") && startsSpring.MatchString(text) || strings.Contains(text, "\n@SpringBootApplication"); strings.Contains(text, amqpPackage) {
+		m.starts = m.starts || strings.Contains(text, "SpringApplication") && startsSpring.MatchString(text) ||
+			strings.Contains(text, "\n@SpringBootApplication")
+		if strings.Contains(text, amqpPackage) {
 			m.evidence = cmp.Or(m.evidence, path)
 		}
 		if strings.Contains(text, "rabbitmq") && otherClient.MatchString(text) {
@@ -75,7 +79,9 @@ func (m *module) survey(l *application.Loader) {
 	}
 	for _, path := range m.kotlin {
 		if strings.Contains(l.Peek(path), amqpPackage) {
-			l.Report(facts.Problem{At: l.At(path, 0), Message: "this file uses Spring AMQP, but Kotlin is not read", Fix: "pass its bindings with --broker or --definitions"})
+			l.Report(facts.Problem{
+				At: l.At(path, 0), Message: "this file uses Spring AMQP, but Kotlin is not read", Fix: "pass its bindings with --broker or --definitions",
+			})
 		}
 	}
 }

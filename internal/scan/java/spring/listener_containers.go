@@ -31,7 +31,8 @@ func (s *scanner) readContainer(top *ir.Class, container *interpret.Object) {
 			s.Each(container.Fields["messageListener"], func(listener value) value {
 				if adapter, ok := listener.(*interpret.Object); ok && strings.HasSuffix(adapter.Type.Name, "ListenerAdapter") && adapter.Class == nil {
 					name := cmp.Or(text(adapter.Fields["defaultListenerMethod"]), text(adapter.Fields["second"]), "handleMessage")
-					if _, isListener := adapter.Fields["first"].(*interpret.Closure); !isListener && s.Method(s.ClassOf(interpret.TypeOf(adapter.Fields["first"])), name) != nil {
+					if _, isListener := adapter.Fields["first"].(*interpret.Closure); !isListener &&
+						s.Method(s.ClassOf(interpret.TypeOf(adapter.Fields["first"])), name) != nil {
 						return s.Send(adapter.Fields["first"], name, interpret.Part(facts.FieldBody, ""))
 					}
 					listener = adapter.Fields["first"]

@@ -2,7 +2,6 @@ package spring
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
@@ -65,7 +64,9 @@ func (s *scanner) listen(class, in *ir.Class, listener *ir.Annotation, methods [
 		})
 		d.Strict = len(methods) == 0 || methods[0].Annotation("RabbitHandler") != nil
 		if s.staysStopped(s.attribute(in, listener, "autoStartup")) {
-			d = facts.Dispatch{Default: facts.Outcome{Verdict: facts.Unknown, At: listener.At, Reason: "its autoStartup is false, and no code is seen to start it"}}
+			d = facts.Dispatch{Default: facts.Outcome{
+				Verdict: facts.Unknown, At: listener.At, Reason: "its autoStartup is false, and no code is seen to start it",
+			}}
 		}
 		s.addConsumers(queues, listener.At, d, s.receiving(in, listener, factory, methods))
 	})
@@ -113,7 +114,8 @@ func (c conversion) classOf(method *ir.Method, declared *ir.Class) *facts.Subjec
 // payloadOf gives the parameter that takes the converted message, or nil.
 func payloadOf(method *ir.Method) *ir.Field {
 	for _, param := range method.Params {
-		if param.Annotation("Header", "Headers") == nil && !isMessage(param.Type) && !slices.Contains([]string{"Channel", "MessageHeaders", "MessageProperties"}, param.Type.Short()) {
+		if param.Annotation("Header", "Headers") == nil && !isMessage(param.Type) &&
+			!slices.Contains([]string{"Channel", "MessageHeaders", "MessageProperties"}, param.Type.Short()) {
 			return param
 		}
 	}
@@ -131,7 +133,9 @@ func (s *scanner) deliver(class *ir.Class, method *ir.Method, factory *interpret
 		case header != nil:
 			name := cmp.Or[value](s.Evaluate(method.Class, header.Arg(0, "value", "name")), interpret.Literal(param.Name))
 			if arg = s.Header(text(name)); text(name) == "" {
-				arg = &interpret.Unknown{Name: param.Name, Selects: true, FromMessage: true, Lost: facts.Step{At: param.At, What: "the name of this header is not known"}}
+				arg = &interpret.Unknown{
+					Name: param.Name, Selects: true, FromMessage: true, Lost: facts.Step{At: param.At, What: "the name of this header is not known"},
+				}
 			}
 		case param.Annotation("Headers") != nil || param.Type.Short() == "MessageHeaders":
 			arg = interpret.Part(facts.FieldHeader, "")
@@ -164,9 +168,6 @@ func (s *scanner) objectOf(class *ir.Class) value {
 	return s.Instance(class)
 }
 
-// looseType matches what a converter may give for a message of any class.
-var looseType = regexp.MustCompile(`^(String|array|JsonNode|\w*Map|\w*List)$`)
-
 // chooseHandler picks a @RabbitHandler by the class of the payload.
 func (s *scanner) chooseHandler(class *ir.Class, methods []*ir.Method, factory *interpret.Object, at facts.Position) {
 	conversion := s.conversionOf(factory)
@@ -176,7 +177,8 @@ func (s *scanner) chooseHandler(class *ir.Class, methods []*ir.Method, factory *
 	var doubts []func()
 	for _, method := range methods {
 		payload := payloadOf(method)
-		if payload == nil || payload.Type.Name == "Object" || s.Evaluate(method.Class, method.Annotation("RabbitHandler").Arg(-1, "isDefault")) == interpret.True {
+		if payload == nil || payload.Type.Name == "Object" ||
+			s.Evaluate(method.Class, method.Annotation("RabbitHandler").Arg(-1, "isDefault")) == interpret.True {
 			if fallback = method; payload == nil || payload.Type.Name == "Object" {
 				continue
 			}
@@ -188,7 +190,8 @@ func (s *scanner) chooseHandler(class *ir.Class, methods []*ir.Method, factory *
 		handlers = append(handlers, interpret.Handler{When: when, At: method.At, Run: func() { s.deliver(class, method, factory) }})
 		doubts = append(doubts, func() {
 			short, mayTake := payload.Type.Short(), logic.True
-			if subject != nil && !looseType.MatchString(short) && s.wireName(payload.Type) != "" && (s.ClassOf(payload.Type) != nil || !lexicon.Supertype.Has(short)) {
+			if subject != nil && !lexicon.LooseType.Has(short) && s.wireName(payload.Type) != "" &&
+				(s.ClassOf(payload.Type) != nil || !lexicon.Supertype.Has(short)) {
 				mayTake = s.Tests.Passes(*subject, facts.OpSuffix, "."+short)
 			}
 			s.Where(mayTake, func() { s.LoseAt(method.At, "this handler may take it, depending on how the message is converted") })

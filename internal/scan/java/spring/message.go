@@ -26,7 +26,8 @@ func (s *scanner) newMessage(body, properties value) *interpret.Object {
 func (s *scanner) receivedMessage(payload ir.Type, factory *interpret.Object) *interpret.Object {
 	headers := interpret.Part(facts.FieldHeader, "")
 	message := s.newMessage(interpret.Part(facts.FieldBody, ""), s.NewObject("MessageProperties", map[string]value{
-		"receivedRoutingKey": interpret.Part(facts.FieldKey, ""), "receivedExchange": interpret.Part(facts.FieldExchange, ""), "type": interpret.Part(facts.FieldType, ""), "headers": headers,
+		"receivedRoutingKey": interpret.Part(facts.FieldKey, ""), "receivedExchange": interpret.Part(facts.FieldExchange, ""),
+		"type": interpret.Part(facts.FieldType, ""), "headers": headers,
 	}))
 	message.Fields["headers"], message.Fields["payload"] = headers, s.converted(payload, factory)
 	return message
@@ -94,7 +95,8 @@ type conversion struct {
 	classes *interpret.List
 }
 
-// conversionOf reads the converter of a template or a container factory, which may be nil. Spring Boot gives the bean, if there is one, to those that it configures.
+// conversionOf reads the converter of a template or a container factory, which may be nil.
+// Spring Boot gives the bean, if there is one, to those that it configures.
 func (s *scanner) conversionOf(holder *interpret.Object) (c conversion) {
 	var converter value
 	if holder != nil {
@@ -155,7 +157,8 @@ func (s *scanner) asMessage(template *interpret.Object, payload value) *interpre
 	message.Fields["rewritten"] = interpret.BoolOf(conversion.custom)
 	name := s.Each(payload, func(payload value) value {
 		t := interpret.TypeOf(payload)
-		if _, exact := payload.(*interpret.Object); s.wireName(t) == "" || conversion.custom || !exact && (len(s.Subtypes(s.NameOf(t))) > 1 || len(t.Args) > 0 || lexicon.Supertype.Has(t.Short())) {
+		if _, exact := payload.(*interpret.Object); s.wireName(t) == "" || conversion.custom ||
+			!exact && (len(s.Subtypes(s.NameOf(t))) > 1 || len(t.Args) > 0 || lexicon.Supertype.Has(t.Short())) {
 			return s.Unknown("class", "the class of the payload is not known")
 		}
 		for _, e := range conversion.classes.All() {
@@ -176,7 +179,8 @@ func (s *scanner) asMessage(template *interpret.Object, payload value) *interpre
 func (s *scanner) findConverters() []*bean {
 	return slices.DeleteFunc(slices.Clone(s.beans), func(b *bean) bool {
 		if b.method == nil {
-			return !s.Inherits(b.class, "MessageConverter", "AbstractMessageConverter", "Jackson2JsonMessageConverter") || b.class.Parent.From("org.springframework.http")
+			return !s.Inherits(b.class, "MessageConverter", "AbstractMessageConverter", "Jackson2JsonMessageConverter") ||
+				b.class.Parent.From("org.springframework.http")
 		}
 		return family(b.method.Returns.Short()) != "MessageConverter" || !b.method.Returns.From(amqpPackage) && s.ClassOf(b.method.Returns) == nil
 	})
@@ -184,8 +188,11 @@ func (s *scanner) findConverters() []*bean {
 
 // renames reports whether the JSON mapper may have been told to change the fields' names.
 func (s *scanner) renames() bool {
-	return s.unreadSettings || s.remoteSettings || s.property("spring.jackson.property-naming-strategy") != nil || s.property("spring.gson.field-naming-policy") != nil ||
-		slices.ContainsFunc([]string{"setPropertyNamingStrategy", "propertyNamingStrategy", "addMixIn", "mixIn", "setFieldNamingPolicy", "setFieldNamingStrategy"}, s.Calls)
+	return s.unreadSettings || s.remoteSettings || s.property("spring.jackson.property-naming-strategy") != nil ||
+		s.property("spring.gson.field-naming-policy") != nil ||
+		slices.ContainsFunc([]string{
+			"setPropertyNamingStrategy", "propertyNamingStrategy", "addMixIn", "mixIn", "setFieldNamingPolicy", "setFieldNamingStrategy",
+		}, s.Graph.Calls)
 }
 
 // propertyHeaders holds the headers under which Spring shows a delivery's own properties.

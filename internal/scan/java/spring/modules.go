@@ -111,7 +111,9 @@ func (m *module) readPOM(l *application.Loader) {
 	decoder.Strict, decoder.CharsetReader = false, func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
 	if err := decoder.Decode(&pom); err != nil && strings.Contains(m.build, "spring") {
 		line, _ := decoder.InputPos()
-		l.Report(facts.Problem{At: l.At(m.buildFile, line), Message: "pom.xml is not valid XML, so the modules that it depends on may be missing", Fix: "correct the file"})
+		l.Report(facts.Problem{
+			At: l.At(m.buildFile, line), Message: "pom.xml is not valid XML, so the modules that it depends on may be missing", Fix: "correct the file",
+		})
 	}
 	m.name, m.parent = strings.TrimSpace(pom.Name), strings.TrimSpace(pom.Parent)
 	for _, d := range pom.Dependencies {
@@ -131,7 +133,8 @@ func (m *module) closure(l *application.Loader, modules map[string]*module) []*m
 			if above == nil {
 				continue
 			}
-			if needs = slices.Concat(needs, above.needsBelow[found[i].key()]); found[i].parent != "" && above.name == found[i].parent || found[i].parent == "" && strings.Contains(above.build, "subprojects") {
+			if needs = slices.Concat(needs, above.needsBelow[found[i].key()]); found[i].parent != "" && above.name == found[i].parent ||
+				found[i].parent == "" && strings.Contains(above.build, "subprojects") {
 				needs = slices.Concat(needs, above.needs)
 			}
 		}

@@ -120,7 +120,9 @@ func (s *scanner) expand(v value, at facts.Position) value {
 		if start == 0 && end == len(source)-1 {
 			return result
 		}
-		return s.Every([]value{s.fill(source[:start], at, &lookups), result, s.expand(interpret.Literal(source[end+1:]), at)}, func(parts []value) value { return s.Join(parts...) })
+		return s.Every([]value{s.fill(source[:start], at, &lookups), result, s.expand(interpret.Literal(source[end+1:]), at)}, func(parts []value) value {
+			return s.Join(parts...)
+		})
 	}
 }
 

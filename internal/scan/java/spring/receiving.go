@@ -71,7 +71,8 @@ func mayThrow(method *ir.Method) bool {
 		catches = catches || n.Op == ir.Try && slices.ContainsFunc(n.Kids[2:], func(catch *ir.Node) bool { return !rethrows(catch) })
 		works = works || n.Op == ir.Throw || n.Op == ir.Call && !lexicon.Observing.Has(n.Text) && !lexicon.Formatting.Has(n.Text) && len(n.Kids) > 1
 	})
-	return works && !catches && !mentions(method, refusesRequeue.MatchString) && !mentions(method, lexicon.AttemptCounter.Has) && method.Annotation("Retryable") == nil
+	return works && !catches && !mentions(method, refusesRequeue.MatchString) &&
+		!mentions(method, lexicon.AttemptCounter.Has) && method.Annotation("Retryable") == nil
 }
 
 // rethrows reports whether a catch block ends by throwing what it caught, bare or in a RuntimeException.

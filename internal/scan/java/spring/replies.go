@@ -33,7 +33,8 @@ func (s *scanner) sendResult(method *ir.Method, result value, factory *interpret
 func (s *scanner) splitAddress(address *interpret.Text) (exchange, key *interpret.Text) {
 	whole, fixed := interpret.Fixed(address)
 	if !fixed || strings.Contains(whole, "!{") {
-		return s.Text(s.Unknown("exchange", "the address in @SendTo is chosen at run time")), s.Text(s.Unknown("key", "the address in @SendTo is chosen at run time"))
+		return s.Text(s.Unknown("exchange", "the address in @SendTo is chosen at run time")),
+			s.Text(s.Unknown("key", "the address in @SendTo is chosen at run time"))
 	}
 	before, after, both := strings.Cut(whole, "/")
 	if !both {

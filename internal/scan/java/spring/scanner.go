@@ -154,7 +154,8 @@ func (s *scanner) addScanned(class *ir.Class) {
 }
 
 func (s *scanner) loaded(class *ir.Class) bool {
-	return s.scanned == nil || s.Owns(class) || slices.ContainsFunc(s.scanned, func(name string) bool { return name == "" || strings.HasPrefix(class.Name+".", name+".") })
+	return s.scanned == nil || s.Owns(class) ||
+		slices.ContainsFunc(s.scanned, func(name string) bool { return name == "" || strings.HasPrefix(class.Name+".", name+".") })
 }
 
 // Constant gives the library's constants.
@@ -167,7 +168,8 @@ func (s *scanner) Constant(class, name string) value {
 		return interpret.Literal(strings.ToLower(name))
 	case name == "DEFAULT_CLASSID_FIELD_NAME":
 		return interpret.Literal(typeHeader)
-	case slices.Contains([]string{"DestinationType", "AcknowledgeMode", "MessageDeliveryMode", "ConfirmType", "TypePrecedence"}, class) && strings.ToUpper(name) == name:
+	case slices.Contains([]string{"DestinationType", "AcknowledgeMode", "MessageDeliveryMode", "ConfirmType", "TypePrecedence"}, class) &&
+		strings.ToUpper(name) == name:
 		return interpret.Literal(name)
 	}
 	return nil
@@ -181,7 +183,8 @@ func (s *scanner) Call(c *interpret.Call) value {
 	}
 	if strings.HasSuffix(t.Short(), "Environment") && (c.Name == "getProperty" || c.Name == "getRequiredProperty") && text(c.Arg(0, "")) != "" {
 		name := text(c.Args[0])
-		if fallback, ok := c.Arg(len(c.Args)-1, "").(*interpret.Text); ok && len(c.Args) > 1 && !strings.HasPrefix(text(fallback), "java.") && text(fallback) != "String" {
+		if fallback, ok := c.Arg(len(c.Args)-1, "").(*interpret.Text); ok && len(c.Args) > 1 &&
+			!strings.HasPrefix(text(fallback), "java.") && text(fallback) != "String" {
 			name += ":" + text(fallback)
 		}
 		return s.expand(interpret.Literal("${"+name+"}"), s.Here())

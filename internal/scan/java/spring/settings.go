@@ -157,7 +157,8 @@ func (s *scanner) imported(modules []*module) (documents []document) {
 	own := regexp.MustCompile(`^` + regexp.QuoteMeta(name) + `(?:-(\w+))?\.(?:properties|ya?ml)$`)
 	var shared []document
 	for _, path := range s.Loader.Files {
-		if match := own.FindStringSubmatch(filepath.Base(path)); match != nil && strings.Contains(strings.ToLower(s.Loader.Relative(path)), "config") && !strings.Contains(s.Loader.Relative(path), "target/") {
+		if match := own.FindStringSubmatch(filepath.Base(path)); match != nil && strings.Contains(strings.ToLower(s.Loader.Relative(path)), "config") &&
+			!strings.Contains(s.Loader.Relative(path), "target/") {
 			for _, common := range []string{"application.yml", "application.yaml", "application.properties"} {
 				shared = append(shared, s.readFile(filepath.Join(filepath.Dir(path), common), "")...)
 			}

@@ -33,7 +33,8 @@ func (s *scanner) defaultTemplate() *interpret.Object {
 
 func (s *scanner) configureTemplate(o *interpret.Object) {
 	o.Fields["exchange"], o.Fields["routingKey"] = s.property("spring.rabbitmq.template.exchange"), s.property("spring.rabbitmq.template.routing-key")
-	o.Fields["mandatory"], o.Fields[bootConfigured] = cmp.Or(s.property("spring.rabbitmq.template.mandatory"), s.property("spring.rabbitmq.publisher-returns")), interpret.True
+	o.Fields["mandatory"] = cmp.Or(s.property("spring.rabbitmq.template.mandatory"), s.property("spring.rabbitmq.publisher-returns"))
+	o.Fields[bootConfigured] = interpret.True
 }
 
 // templateMethod gives nil for a call that is not to a template or a channel.
@@ -45,13 +46,15 @@ func (s *scanner) templateMethod(c *interpret.Call) value {
 	if class == "Channel" {
 		return s.channelMethod(c)
 	}
-	if !slices.Contains([]string{templateType, "AsyncRabbitTemplate", "BatchingRabbitTemplate", "RabbitMessagingTemplate"}, class) && !s.Inherits(s.ClassOf(interpret.TypeOf(c.Receiver)), templateType) {
+	if !slices.Contains([]string{templateType, "AsyncRabbitTemplate", "BatchingRabbitTemplate", "RabbitMessagingTemplate"}, class) &&
+		!s.Inherits(s.ClassOf(interpret.TypeOf(c.Receiver)), templateType) {
 		return nil
 	}
 	template, known := c.Receiver.(*interpret.Object)
 	if !known && c.Name != ir.Constructor {
 		if template = s.defaultTemplate(); len(s.candidates(ir.Type{Name: templateType})) > 0 {
-			template, known = s.choose(s.candidates(ir.Type{Name: templateType}), &ir.Field{Declaration: ir.Declaration{Name: "rabbitTemplate"}}).(*interpret.Object)
+			template, known = s.choose(s.candidates(ir.Type{Name: templateType}),
+				&ir.Field{Declaration: ir.Declaration{Name: "rabbitTemplate"}}).(*interpret.Object)
 			if unknown := s.Unknown("exchange", "it is set on a template that is not known"); !known {
 				template = s.NewObject(templateType, map[string]value{"exchange": unknown, "routingKey": s.Unknown("key", unknown.Lost.What)})
 			}
@@ -152,7 +155,8 @@ func (s *scanner) sending(template, properties *interpret.Object) facts.Sending 
 	switch kind := strings.ToLower(text(confirms)); {
 	case facts.IsTrue(s.flag(template, "channelTransacted")) || kind != "" && kind != "none" && kind != "false":
 		sending.Confirmed = new(true)
-	case s.Graph.Calls("setPublisherConfirmType") || s.Graph.Calls("setPublisherConfirms") || s.Graph.Calls("setChannelTransacted") && template.Fields["channelTransacted"] == nil || confirms != nil && kind == "" || s.unreadSettings:
+	case s.Graph.Calls("setPublisherConfirmType") || s.Graph.Calls("setPublisherConfirms") ||
+		s.Graph.Calls("setChannelTransacted") && template.Fields["channelTransacted"] == nil || confirms != nil && kind == "" || s.unreadSettings:
 		sending.Confirmed = nil
 	}
 	return sending
@@ -164,7 +168,8 @@ func (s *scanner) channelMethod(c *interpret.Call) value {
 	case "basicPublish":
 		s.Publish(interpret.Message{Exchange: c.Arg(0, ""), Key: c.Arg(1, ""), Body: c.Arg(len(c.Args)-1, "")})
 	case "basicNack", "basicReject":
-		if c.Arg(len(c.Args)-1, "") == interpret.True && !slices.ContainsFunc(s.Callers(), func(m *ir.Method) bool { return mentions(m, lexicon.AttemptCounter.Has) }) {
+		if c.Arg(len(c.Args)-1, "") == interpret.True &&
+			!slices.ContainsFunc(s.Callers(), func(m *ir.Method) bool { return mentions(m, lexicon.AttemptCounter.Has) }) {
 			s.requeues = cmp.Or(s.requeues, s.Here())
 		}
 	default:

@@ -38,7 +38,9 @@ func (s *scanner) flag(o *interpret.Object, name string) *bool {
 
 func (s *scanner) declareQueue(o *interpret.Object) {
 	s.Texts([]value{o.Fields["name"]}, func(names []*interpret.Text) {
-		q := facts.Queue{Evidence: facts.Evidence{At: o.At}, Durable: s.flag(o, "durable"), AutoDelete: s.flag(o, "autoDelete"), Exclusive: s.flag(o, "exclusive")}
+		q := facts.Queue{
+			Evidence: facts.Evidence{At: o.At}, Durable: s.flag(o, "durable"), AutoDelete: s.flag(o, "autoDelete"), Exclusive: s.flag(o, "exclusive"),
+		}
 		q.Name = s.Name(names[0], interpret.Queue, "", &q.Evidence)
 		q.Arguments, q.AllArguments = s.Arguments(o.Fields["arguments"])
 		s.Service.Queues = append(s.Service.Queues, q)
@@ -48,11 +50,13 @@ func (s *scanner) declareQueue(o *interpret.Object) {
 func (s *scanner) declareExchange(o *interpret.Object) {
 	s.Texts([]value{o.Fields["name"]}, func(names []*interpret.Text) {
 		e := facts.Exchange{
-			Evidence: facts.Evidence{At: o.At}, Type: text(s.Narrow(o.Fields["type"])), Durable: s.flag(o, "durable"), AutoDelete: s.flag(o, "autoDelete"), Internal: s.flag(o, "internal"),
+			Evidence: facts.Evidence{At: o.At}, Type: text(s.Narrow(o.Fields["type"])), Durable: s.flag(o, "durable"),
+			AutoDelete: s.flag(o, "autoDelete"), Internal: s.flag(o, "internal"),
 		}
 		arguments := o.Fields["arguments"]
 		if facts.IsTrue(s.flag(o, "delayed")) {
-			arguments, e.Type = s.Merged(arguments, &interpret.List{Entries: []interpret.Entry{pair("x-delayed-type", interpret.Literal(e.Type))}}), "x-delayed-message"
+			arguments, e.Type = s.Merged(arguments, &interpret.List{Entries: []interpret.Entry{pair("x-delayed-type", interpret.Literal(e.Type))}}),
+				"x-delayed-message"
 		}
 		e.Arguments, e.AllArguments = s.Arguments(arguments)
 		if e.Name = s.Name(names[0], interpret.Exchange, "", &e.Evidence); e.Name.Text != "" {
@@ -70,7 +74,10 @@ func (s *scanner) declareBinding(o *interpret.Object) {
 		if interpret.UnusedIn(names...) {
 			return
 		}
-		b := facts.Binding{Evidence: facts.Evidence{At: cmp.Or(o.At, s.Here())}, ToExchange: text(o.Fields["destinationType"]) == "EXCHANGE", Constant: interpret.ConstantOf(names[2])}
+		b := facts.Binding{
+			Evidence: facts.Evidence{At: cmp.Or(o.At, s.Here())}, ToExchange: text(o.Fields["destinationType"]) == "EXCHANGE",
+			Constant: interpret.ConstantOf(names[2]),
+		}
 		role := map[bool]interpret.Role{true: interpret.Exchange, false: interpret.Queue}[b.ToExchange]
 		b.Exchange, b.Destination = s.Name(names[0], interpret.Exchange, "binding", &b.Evidence), s.Name(names[1], role, "binding", &b.Evidence)
 		b.Key = s.Name(names[2], interpret.Key, "binding", &b.Evidence)
@@ -93,7 +100,8 @@ func (s *scanner) attribute(in *ir.Class, a *ir.Annotation, names ...string) val
 func (s *scanner) annotatedDeclarable(in *ir.Class, a *ir.Annotation, kind, listener string) *interpret.Object {
 	o := s.declarable(kind, []value{s.nameOf(s.attribute(in, a, "value", "name")), interpret.Literal("direct")}, "name", "type")
 	if name, fixed := interpret.Fixed(o.Fields["name"]); kind == "Queue" && (interpret.Absent(o.Fields["name"]) || fixed && name == "") {
-		o.Fields["name"], o.Fields["durable"], o.Fields["exclusive"], o.Fields["autoDelete"] = s.anonymous(listener), interpret.False, interpret.True, interpret.True
+		o.Fields["name"] = s.anonymous(listener)
+		o.Fields["durable"], o.Fields["exclusive"], o.Fields["autoDelete"] = interpret.False, interpret.True, interpret.True
 	}
 	for _, name := range []string{"type", "durable", "exclusive", "autoDelete", "internal", "delayed"} {
 		o.Fields[name] = cmp.Or(s.attribute(in, a, name), o.Fields[name])
@@ -134,7 +142,8 @@ func (s *scanner) queuesOf(in *ir.Class, listener *ir.Annotation, name string) (
 		q, x := s.annotatedDeclarable(in, queue, "Queue", name), s.annotatedDeclarable(in, exchange, "Exchange", name)
 		queues = append(queues, q)
 		bind := func(key value, at facts.Position) {
-			b := s.declarable("Binding", []value{q.Fields["name"], x.Fields["name"], key, s.annotatedArguments(in, binding)}, "destination", "exchange", "routingKey", "arguments")
+			b := s.declarable("Binding", []value{q.Fields["name"], x.Fields["name"], key, s.annotatedArguments(in, binding)},
+				"destination", "exchange", "routingKey", "arguments")
 			if b.At = at; !facts.IsFalse(interpret.Flag(s.attribute(in, binding, "declare"))) {
 				s.declare(b, 0)
 			}

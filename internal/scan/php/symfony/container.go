@@ -54,11 +54,14 @@ func (s *scanner) definitions(c *ir.Class) (found []*interpret.List) {
 
 // loads reports whether an entry such as `App\Handler\: {resource: '../src/*/Handler/*Handler.php'}` takes in a class.
 func loads(id string, definition *interpret.List, c *ir.Class) bool {
-	return strings.HasPrefix(c.Name, cmp.Or(text(definition.Entry("namespace").Value), id)) && covers(text(definition.Entry("resource").Value), c) && !excludes(definition, c)
+	return strings.HasPrefix(c.Name, cmp.Or(text(definition.Entry("namespace").Value), id)) &&
+		covers(text(definition.Entry("resource").Value), c) && !excludes(definition, c)
 }
 
 func excludes(definition *interpret.List, c *ir.Class) bool {
-	return slices.ContainsFunc(names(definition.Entry("exclude").Value), func(pattern string) bool { return strings.Trim(pattern, "./") != "" && covers(pattern, c) })
+	return slices.ContainsFunc(names(definition.Entry("exclude").Value), func(pattern string) bool {
+		return strings.Trim(pattern, "./") != "" && covers(pattern, c)
+	})
 }
 
 // covers reports whether a class's file is at or below a path pattern.
@@ -208,7 +211,8 @@ func (s *scanner) ClassesWith(name string) []*ir.Class {
 		found := []*ir.Class{}
 		for _, class := range s.Classes {
 			method := s.Method(class, name)
-			if method != nil && class.Instantiable() && (len(s.routes(class.Name)) > 0 && isConstant(method) || lexicon.Outbox.Has(ir.ShortName(class.Name)) && !s.Manages(class)) {
+			if method != nil && class.Instantiable() &&
+				(len(s.routes(class.Name)) > 0 && isConstant(method) || lexicon.Outbox.Has(ir.ShortName(class.Name)) && !s.Manages(class)) {
 				found = append(found, class)
 			}
 		}

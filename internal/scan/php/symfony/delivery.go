@@ -20,7 +20,8 @@ func (s *scanner) throughMiddleware(envelope interpret.Value, t *transport) inte
 		if handle == nil || !s.Graph.Reaches(handle, "Envelope", "getAmqpEnvelope") {
 			continue
 		}
-		stamps := interpret.ListOf(s.NewObject("ReceivedStamp", map[string]interpret.Value{"first": interpret.Literal(t.name)}), s.NewObject(receivedStamp, nil), s.NewObject("ConsumedByWorkerStamp", nil))
+		stamps := interpret.ListOf(s.NewObject("ReceivedStamp", map[string]interpret.Value{"first": interpret.Literal(t.name)}),
+			s.NewObject(receivedStamp, nil), s.NewObject("ConsumedByWorkerStamp", nil))
 		stack := s.NewObject(stackType, map[string]interpret.Value{"passed": interpret.Null{}})
 		s.Preparing(func() { s.Send(s.Instance(class), "handle", s.envelope(envelope, stamps), stack) })
 		envelope = s.passedOn(s.Member(stack, "passed"), handle.At)
@@ -32,7 +33,8 @@ func (s *scanner) throughMiddleware(envelope interpret.Value, t *transport) inte
 func (s *scanner) findIntercepted() {
 	for _, bus := range slices.Sorted(maps.Keys(s.middleware)) {
 		defaults := s.defaultMiddleware[bus]
-		lenient := text(defaults) == "allow_no_handlers" || facts.IsTrue(interpret.Flag(interpret.AsList(defaults).Entry("allow_no_handlers").Value)) || !s.runsMiddleware(bus, "handle_message")
+		lenient := text(defaults) == "allow_no_handlers" || facts.IsTrue(interpret.Flag(interpret.AsList(defaults).Entry("allow_no_handlers").Value)) ||
+			!s.runsMiddleware(bus, "handle_message")
 		for _, id := range s.middleware[bus] {
 			handle := s.Method(s.serviceClass(id), "handle")
 			if handle == nil || !lenient && !keepsEnvelopes(handle) {
@@ -44,7 +46,9 @@ func (s *scanner) findIntercepted() {
 				}
 				if class := s.ClassOf(*n.Kids[1].Type); class != nil && class.Instantiable() {
 					s.intercepted = append(s.intercepted, class.Name)
-					s.possibleHandlers[s.Fold(class.Name)] = facts.Step{At: handle.Class.File.Position(n), What: "this middleware picks out the message, and may stand in for a handler"}
+					s.possibleHandlers[s.Fold(class.Name)] = facts.Step{
+						At: handle.Class.File.Position(n), What: "this middleware picks out the message, and may stand in for a handler",
+					}
 				}
 			})
 		}

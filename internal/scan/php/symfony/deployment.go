@@ -16,7 +16,8 @@ import (
 
 var (
 	composeFile    = regexp.MustCompile(`^(docker-)?compose(\.prod\w*)?\.ya?ml$`)
-	deploymentFile = regexp.MustCompile(`(?i)\.(ya?ml|conf|ini|sh|service|toml|tf|tpl|j2|mk|md)$|^(Makefile|Procfile|Dockerfile.*|crontab|composer\.json|.*entrypoint.*)$`)
+	deploymentFile = regexp.MustCompile(`(?i)\.(ya?ml|conf|ini|sh|service|toml|tf|tpl|j2|mk|md)$|^(Makefile|Procfile` +
+		`|Dockerfile.*|crontab|composer\.json|.*entrypoint.*)$`)
 	processSearch  = regexp.MustCompile(`grep|kill`)
 	consumeCommand = regexp.MustCompile(`messenger:consume(?:-messages)?\b((?:\\\n|["']?,?[ \t]*\n\s*(?:- |["'])|[^\n;&|>#` + "`" + `])*)`)
 )
@@ -57,7 +58,9 @@ func (p *project) runs(dir string, service *yaml.Node) bool {
 
 // holds reports whether a path is in this application's folder, and in no other's within it.
 func (p *project) holds(path string) bool {
-	return source.Within(p.dir, path) && !slices.ContainsFunc(p.others, func(other string) bool { return len(other) > len(p.dir) && source.Within(other, path) })
+	return source.Within(p.dir, path) && !slices.ContainsFunc(p.others, func(other string) bool {
+		return len(other) > len(p.dir) && source.Within(other, path)
+	})
 }
 
 // composeEnvironment gives the variables that Compose sets, which beat the application's own files.

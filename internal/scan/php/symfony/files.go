@@ -47,7 +47,9 @@ func (s *scanner) load(path string) {
 		s.loadPHP(path)
 	case ".xml":
 		if strings.Contains(s.Loader.Peek(path), "messenger") {
-			s.Report(facts.Problem{At: s.Loader.At(path, 0), Message: "configuration in XML is not read", Fix: "write what it says of Messenger in YAML or PHP"})
+			s.Report(facts.Problem{
+				At: s.Loader.At(path, 0), Message: "configuration in XML is not read", Fix: "write what it says of Messenger in YAML or PHP",
+			})
 			s.unreadTags = s.Loader.At(path, 0)
 		}
 	default:
@@ -104,7 +106,9 @@ func (s *scanner) fromYAML(path string, n *yaml.Node, depth int, budget *int) in
 	case n.Kind == yaml.MappingNode:
 		application.Pairs(n, func(key, value *yaml.Node) {
 			if *budget >= 0 {
-				l.Entries = append(l.Entries, interpret.Entry{Key: s.fromYAML(path, key, depth+1, budget), Value: s.fromYAML(path, value, depth+1, budget), At: at(key)})
+				l.Entries = append(l.Entries, interpret.Entry{
+					Key: s.fromYAML(path, key, depth+1, budget), Value: s.fromYAML(path, value, depth+1, budget), At: at(key),
+				})
 			}
 		})
 	case n.Kind == yaml.SequenceNode:

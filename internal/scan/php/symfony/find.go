@@ -28,7 +28,8 @@ var (
 	extensionObject = regexp.MustCompile(`new \\?AMQP(Exchange|Queue)\(`)
 	amqplibClass    = regexp.MustCompile(`PhpAmqpLib\\`)
 	// otherClients are the packages that reach RabbitMQ without Messenger's own transport.
-	otherClients = regexp.MustCompile(`^(php-amqplib/|enqueue/amqp|bunny/bunny|swarrot/|jwage/phpamqplib|emag-tech-labs/rabbitmq|vladimir-yuldashev/laravel-queue-rabbitmq)`)
+	otherClients = regexp.MustCompile(`^(php-amqplib/|enqueue/amqp|bunny/bunny|swarrot/|jwage/phpamqplib` +
+		`|emag-tech-labs/rabbitmq|vladimir-yuldashev/laravel-queue-rabbitmq)`)
 )
 
 // Find gives the Symfony applications in a tree that seem to use AMQP.
@@ -87,7 +88,9 @@ func (p *project) messengerConfig() (path string) {
 			}
 		}
 	}
-	if path == "" || !amqp && !slices.ContainsFunc(slices.Collect(maps.Values(p.environment())), func(value string) bool { return strings.HasPrefix(value, "amqp") }) {
+	if path == "" || !amqp && !slices.ContainsFunc(slices.Collect(maps.Values(p.environment())), func(value string) bool {
+		return strings.HasPrefix(value, "amqp")
+	}) {
 		return ""
 	}
 	return path
@@ -100,10 +103,14 @@ func (p *project) application(evidence string) *application.Application {
 	}
 	app := &application.Application{
 		Program: naming.Program{Dir: p.Relative(p.dir), Module: filepath.Base(module)}, Language: php.Language, Framework: "Symfony", Manifest: evidence,
-		Sinks: interpret.Sinks{Names: []string{"dispatch", "send", "handle", "AmqpStamp", "TransportNamesStamp"}, Anywhere: []string{"dispatchMessage"}, Packages: []string{`Symfony\Component\Messenger`}},
+		Sinks: interpret.Sinks{
+			Names:    []string{"dispatch", "send", "handle", "AmqpStamp", "TransportNamesStamp"},
+			Anywhere: []string{"dispatchMessage"}, Packages: []string{`Symfony\Component\Messenger`},
+		},
 	}
 	for _, path := range p.Under(p.dir) {
-		if first, _, _ := strings.Cut(filepath.ToSlash(path[len(p.dir)+1:]), "/"); !slices.Contains([]string{"config", "var", "public", "migrations", "templates", "bin"}, first) && p.isOwn(path) {
+		first, _, _ := strings.Cut(filepath.ToSlash(path[len(p.dir)+1:]), "/")
+		if !slices.Contains([]string{"config", "var", "public", "migrations", "templates", "bin"}, first) && p.isOwn(path) {
 			app.Sources = append(app.Sources, path)
 		}
 	}
@@ -129,7 +136,8 @@ func phpFiles(dir string, all []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(path string) bool {
 		relative := filepath.ToSlash(strings.TrimPrefix(path, dir))
 		// Below src, a folder named Tests may well be the business; a test's own name is the surer sign.
-		return filepath.Ext(path) != ".php" || strings.HasSuffix(path, "Test.php") && strings.Contains(relative, "/Tests/") || !strings.HasPrefix(relative, "/src/") && inTests(relative)
+		return filepath.Ext(path) != ".php" || strings.HasSuffix(path, "Test.php") && strings.Contains(relative, "/Tests/") ||
+			!strings.HasPrefix(relative, "/src/") && inTests(relative)
 	})
 }
 
@@ -169,8 +177,9 @@ func (m *manifest) reportOtherClients(l *application.Loader) {
 	for _, name := range slices.Sorted(maps.Keys(m.Require)) {
 		if sign := signs[name]; sign == nil && otherClients.MatchString(name) || sign != nil && shows(sign) {
 			l.Report(facts.Problem{
-				At: l.At(filepath.Join(m.dir, "composer.json"), 0), Message: "what goes through " + name + " is not read; of PHP's clients, only Symfony Messenger's is",
-				Fix: "pass its bindings with --broker or --definitions",
+				At:      l.At(filepath.Join(m.dir, "composer.json"), 0),
+				Message: "what goes through " + name + " is not read; of PHP's clients, only Symfony Messenger's is",
+				Fix:     "pass its bindings with --broker or --definitions",
 			})
 		}
 	}

@@ -106,7 +106,9 @@ func (s *scanner) tagsOf(class *ir.Class, autoconfigured map[string]*interpret.L
 			tags = append(tags, tag)
 		}
 	}
-	if len(tags) == 0 && slices.ContainsFunc(s.Ancestry(class), func(name string) bool { return strings.HasPrefix(name, `Symfony\Component\Messenger\Handler\Message`) }) {
+	if len(tags) == 0 && slices.ContainsFunc(s.Ancestry(class), func(name string) bool {
+		return strings.HasPrefix(name, `Symfony\Component\Messenger\Handler\Message`)
+	}) {
 		tags = append(tags, nil)
 	}
 	return tags

@@ -15,7 +15,8 @@ import (
 )
 
 // frameworkPackage matches the vendors whose code is modelled or of no concern, although many of their packages say "contracts".
-var frameworkPackage = regexp.MustCompile(`^(symfony|doctrine|psr|illuminate|laravel|api-platform|monolog|twig|guzzlehttp|ramsey|sentry|league|aws|google|nelmio|webmozart)/|^[^/]*$`)
+var frameworkPackage = regexp.MustCompile(`^(symfony|doctrine|psr|illuminate|laravel|api-platform|monolog|twig` +
+	`|guzzlehttp|ramsey|sentry|league|aws|google|nelmio|webmozart)/|^[^/]*$`)
 
 // maxVendorFiles keeps a large SDK that a handler merely uses from being read.
 const maxVendorFiles = 1500
@@ -25,7 +26,9 @@ func (p *project) libraries(own []string) (libraries []application.Library) {
 	for _, dir := range p.manifest.folders() {
 		if !source.Within(p.dir, dir) && p.mayLeaveFor(dir) {
 			p.Declare(dir)
-			libraries = append(libraries, application.Library{Contracts: facts.Contracts{Module: p.Relative(dir), From: "scanned"}, Sources: phpFiles(dir, p.List(dir))})
+			libraries = append(libraries, application.Library{
+				Contracts: facts.Contracts{Module: p.Relative(dir), From: "scanned"}, Sources: phpFiles(dir, p.List(dir)),
+			})
 		}
 	}
 	local, mentions := p.localPackages(), ""
@@ -37,7 +40,8 @@ func (p *project) libraries(own []string) (libraries []application.Library) {
 		}
 		origin, m := facts.Contracts{Module: name, From: "scanned"}, local[name]
 		// What is installed is what runs, unless it is only a link to the working copy.
-		if dir, installed := p.Resolve(filepath.Join(p.manifest.dir, "vendor", name)); installed && (m == nil || dir != m.dir && !slices.Contains(p.pathRepositories(), m.dir)) {
+		if dir, installed := p.Resolve(filepath.Join(p.manifest.dir, "vendor", name)); installed &&
+			(m == nil || dir != m.dir && !slices.Contains(p.pathRepositories(), m.dir)) {
 			if mentions == "" {
 				mentions = p.messengerCode(own)
 			}

@@ -16,7 +16,9 @@ const builder = "configuration builder"
 
 // loadPHP runs a configuration file, and turns what it does into a document like those in YAML.
 func (s *scanner) loadPHP(path string) {
-	if source := s.Loader.Peek(path); !slices.ContainsFunc([]string{"essenger", "parameters", "import", "services"}, func(word string) bool { return strings.Contains(source, word) }) {
+	if source := s.Loader.Peek(path); !slices.ContainsFunc([]string{"essenger", "parameters", "import", "services"}, func(word string) bool {
+		return strings.Contains(source, word)
+	}) {
 		return
 	}
 	file := s.Loader.Lower(php.Language, path)

@@ -59,7 +59,8 @@ func (s *scanner) publish(t *transport, envelope *interpret.Object, message inte
 			before := len(s.Service.Publishes)
 			s.Publish(sent)
 			for i := before; interpret.Absent(stamp) && i < len(s.Service.Publishes); i++ {
-				s.unstamped = append(s.unstamped, unstamped{i, s.classOf(message) != interpret.TypeOf(interpret.Underlying(message)).Name, len(s.listeners) > 0 || s.inHook()})
+				s.unstamped = append(s.unstamped,
+					unstamped{i, s.classOf(message) != interpret.TypeOf(interpret.Underlying(message)).Name, len(s.listeners) > 0 || s.inHook()})
 			}
 			return nil
 		})
@@ -97,7 +98,9 @@ func (s *scanner) sendUnseen(envelope *interpret.Object, message interpret.Value
 			s.publish(routed[0], envelope, message, "sent with an AmqpStamp, and only this transport has routes")
 		default:
 			s.stamps[o] = true
-			s.Publish(interpret.Message{Exchange: s.Unknown("exchange", "the class of the message, and so its transport, is not known"), Key: o.Fields["key"], Fixer: message})
+			s.Publish(interpret.Message{
+				Exchange: s.Unknown("exchange", "the class of the message, and so its transport, is not known"), Key: o.Fields["key"], Fixer: message,
+			})
 		}
 		return nil
 	})

@@ -106,15 +106,18 @@ func (s *scanner) findPossibleHandlers() {
 	unseen := func(name string) bool { return s.Class(name) == nil && strings.Contains(ir.ShortName(name), "Handler") }
 	marks := func(a *ir.Annotation) bool { return a.Type.Short() != "AsMessageHandler" && unseen(a.Type.Name) }
 	for _, class := range s.Classes {
-		suspect := slices.ContainsFunc(class.Annotations, marks) || slices.ContainsFunc(s.Ancestry(class), unseen)
+		mayRegister := slices.ContainsFunc(class.Annotations, marks) || slices.ContainsFunc(s.Ancestry(class), unseen)
 		for _, method := range class.Methods {
 			if len(method.Params) == 0 || method.Name == ir.Constructor || !method.Public || registered[method] {
 				continue
 			}
 			for _, t := range method.Params[0].Type.Members() {
-				if suspect || slices.ContainsFunc(method.Annotations, marks) || !s.unreadTags.IsZero() && (method.Name == "__invoke" || strings.Contains(class.Name, "Handler")) {
+				if mayRegister || slices.ContainsFunc(method.Annotations, marks) ||
+					!s.unreadTags.IsZero() && (method.Name == "__invoke" || lexicon.HandlerClass.Has(class.Name)) {
 					for _, name := range s.Family(t.Name) {
-						s.possibleHandlers[s.Fold(name)] = facts.Step{At: method.At, What: "this method takes the message, and code that was not read may register it as a handler"}
+						s.possibleHandlers[s.Fold(name)] = facts.Step{
+							At: method.At, What: "this method takes the message, and code that was not read may register it as a handler",
+						}
 					}
 				}
 			}
@@ -162,7 +165,9 @@ func (s *scanner) handleByClass(message *interpret.Received, t *transport, at fa
 		if h := s.openHandler(t); h != nil {
 			s.Where(space.Not(s.Tests.ClassIs(subject, inSight)), func() { s.LoseAt(h.at, openHandler) })
 		}
-		s.Where(s.Tests.Passes(subject, facts.OpPrefix, `Symfony\`), func() { s.LoseAt(at, "the message is one of Symfony's own, whose handlers are not read") })
+		s.Where(s.Tests.Passes(subject, facts.OpPrefix, `Symfony\`), func() {
+			s.LoseAt(at, "the message is one of Symfony's own, whose handlers are not read")
+		})
 	})
 }
 
@@ -170,7 +175,7 @@ func (s *scanner) handleByClass(message *interpret.Received, t *transport, at fa
 func (s *scanner) candidates() (all []string) {
 	for _, class := range s.Classes {
 		for _, method := range class.Methods {
-			if len(method.Params) > 0 && (method.Name == "__invoke" || len(method.Annotations) > 0 || strings.Contains(class.Name, "Handler")) {
+			if len(method.Params) > 0 && (method.Name == "__invoke" || len(method.Annotations) > 0 || lexicon.HandlerClass.Has(class.Name)) {
 				for _, t := range method.Params[0].Type.Members() {
 					all = append(all, s.Family(s.NameOf(t))...)
 				}

@@ -45,7 +45,8 @@ type scanner struct {
 
 func read(r *application.Run, p *project, d *deployment) {
 	s := &scanner{
-		Run: r, project: p, environment: p.environment(), loaded: map[string]bool{}, routing: map[string][]string{}, middleware: map[string][]string{}, defaultMiddleware: map[string]interpret.Value{},
+		Run: r, project: p, environment: p.environment(), loaded: map[string]bool{}, routing: map[string][]string{},
+		middleware: map[string][]string{}, defaultMiddleware: map[string]interpret.Value{},
 		parameters: &interpret.List{}, services: &interpret.List{}, messenger: &interpret.List{}, sending: sending{stamps: map[*interpret.Object]bool{}},
 	}
 	r.Use(s)
@@ -96,7 +97,8 @@ func (s *scanner) callable(method *ir.Method) bool {
 	if slices.Contains(s.listeners, method) || s.decorates(method.Class) {
 		return false
 	}
-	return isHandler || s.Owns(method.Class) && (method.Public || method.Class.Parent.Name != "") && !s.Inherits(method.Class, "MiddlewareInterface", "SerializerInterface")
+	return isHandler || s.Owns(method.Class) && (method.Public || method.Class.Parent.Name != "") &&
+		!s.Inherits(method.Class, "MiddlewareInterface", "SerializerInterface")
 }
 
 func (s *scanner) readConfiguration() {
@@ -137,7 +139,8 @@ func (s *scanner) readMiddleware(bus string, listed []interpret.Entry) {
 		if arguments := interpret.AsList(e.Value).All(); id == "" && len(arguments) > 0 {
 			id = text(arguments[0].Key)
 			if class := s.serviceClass(id); class != nil && interpret.AsList(arguments[0].Value) != nil {
-				s.services.Entries = append(s.services.Entries, mapOf(interpret.Literal(class.Name), mapOf(interpret.Literal("arguments"), arguments[0].Value)).Entries...)
+				s.services.Entries = append(s.services.Entries,
+					mapOf(interpret.Literal(class.Name), mapOf(interpret.Literal("arguments"), arguments[0].Value)).Entries...)
 			}
 		}
 		s.middleware[bus] = append(s.middleware[bus], id)

@@ -19,7 +19,8 @@ var (
 // serializer gives a transport's own serializer, or else where Messenger's puts the class. Both are nil for one that was not read.
 func (s *scanner) serializer(t *transport) (own *ir.Class, classIn *facts.Subject) {
 	global := s.messenger.Entry("serializer").Value
-	id := cmp.Or(text(t.settings.Entry("serializer").Value), text(interpret.AsList(global).Entry("default_serializer").Value), text(global), "messenger.transport.native_php_serializer")
+	id := cmp.Or(text(t.settings.Entry("serializer").Value), text(interpret.AsList(global).Entry("default_serializer").Value),
+		text(global), "messenger.transport.native_php_serializer")
 	if own = s.serviceClass(id); own != nil {
 		return own, nil
 	}
@@ -38,7 +39,8 @@ func (s *scanner) renames() bool {
 	return slices.ContainsFunc(s.documents, func(document *interpret.List) bool {
 		return child(child(document, "framework"), "serializer").Entry("name_converter").Value != nil
 	}) || s.Graph.Calls("CamelCaseToSnakeCaseNameConverter") || slices.ContainsFunc(s.Classes, func(c *ir.Class) bool {
-		return s.Inherits(c, "NormalizerInterface", "DenormalizerInterface", "NameConverterInterface", "ObjectNormalizer", "AbstractObjectNormalizer", "AbstractNormalizer")
+		return s.Inherits(c, "NormalizerInterface", "DenormalizerInterface", "NameConverterInterface",
+			"ObjectNormalizer", "AbstractObjectNormalizer", "AbstractNormalizer")
 	})
 }
 
@@ -108,14 +110,16 @@ func (s *scanner) serializerMethod(c *interpret.Call) interpret.Value {
 			return mapOf(body, &interpret.Encoded{Value: message}, headers, written)
 		})
 	case "decode":
-		if sent, untouched := s.Narrow(s.Index(c.Args[0], body)).(*interpret.Received); native && (!untouched || sent.Subject.Edits != nil || sent.Subject.Path != "") {
+		if sent, untouched := s.Narrow(s.Index(c.Args[0], body)).(*interpret.Received); native &&
+			(!untouched || sent.Subject.Edits != nil || sent.Subject.Path != "") {
 			return s.envelope(s.Unknown("message", "the serializer rewrites the body, which names the class"))
 		} else if native {
 			return s.envelope(&interpret.Received{Subject: facts.Subject{Field: facts.FieldBody}, ClassIn: &nativeClass, ByName: true})
 		}
-		return s.Each(s.Decode(s.Index(c.Args[0], body), s.Index(s.Index(c.Args[0], headers), interpret.Literal("type"))), func(message interpret.Value) interpret.Value {
-			return s.NewObject("Envelope", map[string]interpret.Value{"message": message, "stamps": &interpret.List{}, sendersStamps: interpret.True})
-		})
+		return s.Each(s.Decode(s.Index(c.Args[0], body), s.Index(s.Index(c.Args[0], headers), interpret.Literal("type"))),
+			func(message interpret.Value) interpret.Value {
+				return s.NewObject("Envelope", map[string]interpret.Value{"message": message, "stamps": &interpret.List{}, sendersStamps: interpret.True})
+			})
 	}
 	return nil
 }

@@ -83,7 +83,9 @@ var integerArguments = []string{"x-delay", "x-expires", "x-max-length", "x-max-l
 func (s *scanner) declareQueue(t *transport, e interpret.Entry, automatic bool) {
 	options := interpret.AsList(e.Value)
 	s.Texts([]interpret.Value{e.Key}, func(names []*interpret.Text) {
-		q := facts.Queue{Durable: flag(options, durable), AutoDelete: flag(options, autoDelete), Exclusive: flag(options, exclusive), Failures: s.isFailureTransport(t)}
+		q := facts.Queue{
+			Durable: flag(options, durable), AutoDelete: flag(options, autoDelete), Exclusive: flag(options, exclusive), Failures: s.isFailureTransport(t),
+		}
 		q.At = e.At
 		q.Name = s.Name(names[0], interpret.Queue, "", &q.Evidence)
 		q.Arguments, q.AllArguments = s.Arguments(options.Entry("arguments").Value)

@@ -90,7 +90,8 @@ func (s *scanner) readDSN(t *transport) {
 	hasOptions := options.Entry("exchange").Value != nil || options.Entry("queues").Value != nil
 	// A placeholder such as "sync://" in .env stands for what the deployment sets.
 	standsIn := hasOptions && len(whole.Defaults) > 0 && slices.Contains([]string{"", "sync", "in-memory", "doctrine", "null", "redis"}, scheme)
-	if !isAMQP && !standsIn && (!unknown || !hasOptions && !lexicon.BrokerSetting.Has(holes[0].Name) && s.project.manifest.Require["symfony/amqp-messenger"] == "") {
+	if !isAMQP && !standsIn && (!unknown || !hasOptions && !lexicon.BrokerSetting.Has(holes[0].Name) &&
+		s.project.manifest.Require["symfony/amqp-messenger"] == "") {
 		return
 	}
 	rest, query, _ := strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
@@ -106,7 +107,9 @@ func (s *scanner) readDSN(t *transport) {
 			if i > 0 && before+i <= len(holes) {
 				parts = append(parts, holes[before+i-1])
 			} else if i > 0 {
-				parts = append(parts, &interpret.Unknown{Name: cmp.Or(strings.Join(whole.Defaults, "_"), "dsn"), Lost: facts.Step{At: dsn.At, What: "the DSN here is not that of a broker"}})
+				parts = append(parts, &interpret.Unknown{
+					Name: cmp.Or(strings.Join(whole.Defaults, "_"), "dsn"), Lost: facts.Step{At: dsn.At, What: "the DSN here is not that of a broker"},
+				})
 			}
 			parts = append(parts, interpret.Literal(fixed))
 		}
@@ -117,7 +120,9 @@ func (s *scanner) readDSN(t *transport) {
 	if segments := strings.Split(strings.Trim(path, "/"), "/"); len(segments) > 1 {
 		t.fromPath = restore(segments[1], strings.Count(rest[:strings.LastIndex(rest, "/"+segments[1])], facts.Hole))
 	} else if rest == facts.Hole {
-		unnamed := &interpret.Unknown{Name: t.name + ".name", Lost: facts.Step{At: dsn.At, What: "the DSN here is not that of a broker, and the options give no name"}}
+		unnamed := &interpret.Unknown{
+			Name: t.name + ".name", Lost: facts.Step{At: dsn.At, What: "the DSN here is not that of a broker, and the options give no name"},
+		}
 		if t.fromPath = unnamed; len(holes) > 0 {
 			unnamed.Lost = holes[0].Lost
 		}
