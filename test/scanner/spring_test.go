@@ -193,3 +193,19 @@ func TestSpringDeprecations(t *testing.T) {
 		t.Errorf("%q", deprecated)
 	}
 }
+
+func TestAGapNamesTheWordThatDecided(t *testing.T) {
+	var deciders []string
+	for _, e := range scan(t, write(t, fixture(t, "spring_words"))).Events {
+		for _, d := range e.Deliveries {
+			deciders = append(deciders, d.Decider.Message)
+		}
+	}
+	for _, want := range []string{
+		`isBlocked is no handler: "is" only looks something up`, "issueCard counts as work: no word in its name says otherwise",
+	} {
+		if !slices.Contains(deciders, want) {
+			t.Errorf("no delivery says %q, only %q", want, deciders)
+		}
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
-	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -30,10 +29,7 @@ func (m *Machine) Consuming() bool { return m.recorder != nil }
 func (m *Machine) recording() bool { return m.recorder != nil && m.catching == 0 && !m.halted() }
 
 // Do records an act of the consumer, if one is being followed.
-func (m *Machine) Do(act dispatch.Act) { m.doFor(act, lexicon.Match{}) }
-
-// doFor is Do for an act that a word in a name has decided.
-func (m *Machine) doFor(act dispatch.Act, word lexicon.Match) {
+func (m *Machine) Do(act dispatch.Act) {
 	if m.preparing && act != dispatch.Observe {
 		act = dispatch.Classify
 	}

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
@@ -135,40 +134,4 @@ func (m *Machine) runCallbacks(c *Call, result *Unknown) (ran bool) {
 		}
 	}
 	return ran
-}
-
-// judge tells the consumer's recorder how much an unseen call says about handling. Receiver is nil unless it is unknown.
-func (m *Machine) judge(c *Call, receiver *Unknown) {
-	chosenByKey := receiver != nil && receiver.Selects
-	if m.recorder == nil || m.halted() || m.recorder.Worked(m.path) && !chosenByKey && !m.recorder.Selective(m.path) {
-		return
-	}
-	names := lexicon.Call{Type: c.Class(), Name: c.Name}
-	if receiver != nil {
-		names.Receiver = receiver.Name
-	}
-	purpose, word := names.Purpose()
-	if console := lexicon.Console.FindIn(names.Receiver, names.Type); console.Found() {
-		purpose, word = lexicon.Observe, console
-	}
-	_, static := c.Receiver.(*Static)
-	switch {
-	case purpose == lexicon.Observe:
-		m.doFor(dispatch.Observe, word)
-	case c.Receiver == nil: // most functions without source are the language's own, and only compute
-		if word := lexicon.WorkingFunction.Find(c.Name); word.Found() {
-			m.doFor(dispatch.Work, word)
-		}
-	case m.finishing > 0 && lexicon.Cleaning.Has(c.Name) && !m.recorder.Selective(m.path):
-	case purpose == lexicon.Quiet, lexicon.Plumbing.Has(c.Name), receiver == nil && !static && !isObject(c.Receiver):
-	case purpose == lexicon.Read:
-		if receiver != nil && receiver.Injected && !chosenByKey {
-			m.doFor(dispatch.Prepare, word)
-		}
-	case chosenByKey:
-		m.Doubt(receiver)
-		m.Do(dispatch.Call)
-	default:
-		m.Do(dispatch.Work)
-	}
 }

@@ -25,8 +25,8 @@ type sending struct {
 
 type unstamped struct {
 	index int
-	// supposed is set where the message only stands for any of its type.
-	supposed bool
+	// placeholder is set where the message only stands for any of its type.
+	placeholder bool
 	// hooked is set where code that stamps every message has run, and one of its tests may not have been followed.
 	hooked bool
 }
@@ -135,7 +135,7 @@ func (s *scanner) finishSending() {
 	for _, u := range s.unstamped {
 		p := &s.Service.Publishes[u.index]
 		sameClass := func(other facts.Publish) bool { return other.Key != p.Key && slices.Equal(other.Payloads, p.Payloads) }
-		if (u.supposed || u.hooked && p.Keyless) && slices.ContainsFunc(s.Service.Publishes, sameClass) {
+		if (u.placeholder || u.hooked && p.Keyless) && slices.ContainsFunc(s.Service.Publishes, sameClass) {
 			dropped = append(dropped, u.index)
 		} else if lost.What != "" && (p.Keyless || !lost.At.IsZero()) {
 			p.Keyless, p.Constant = false, nil
