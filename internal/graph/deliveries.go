@@ -9,6 +9,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // routeNewEvents routes each event once, however often it is called. It leaves one delivery for each queue and service.
@@ -22,44 +23,81 @@ func (g *Graph) routeNewEvents() {
 		if len(e.variants) == 0 {
 			e.variants = [][]facts.Carried{nil}
 		}
+		var all []delivery
 		for _, carries := range e.variants {
-			g.routeVariant(e, carries)
+			all = append(all, g.routeVariant(e, carries)...)
 		}
-		slices.SortStableFunc(e.Deliveries, func(a, b *catalog.Delivery) int {
-			return cmp.Or(cmp.Compare(a.Vhost, b.Vhost), cmp.Compare(a.Queue, b.Queue), cmp.Compare(a.Service, b.Service))
-		})
-		// Where several message types travel under one key, a delivery shows the worst.
-		var kept []*catalog.Delivery
-		for _, d := range e.Deliveries {
-			if last := len(kept) - 1; last < 0 || kept[last].Vhost != d.Vhost || kept[last].Queue != d.Queue || kept[last].Service != d.Service {
-				kept = append(kept, d)
-			} else {
-				kept[last] = worse(kept[last], d)
-			}
-		}
-		e.Deliveries = append(e.Deliveries[:0], kept...)
+		e.Deliveries = joinVariants(all)
 	}
 }
 
-// worse gives the delivery with the worse verdict, and adds to it what the other shows.
+// delivery is that of one variant of an event.
+type delivery struct {
+	*catalog.Delivery
+	// byData is set for a gap where the message is passed over in silence for a field that is not named as a type is.
+	byData bool
+}
+
+// joinVariants gives one delivery for each queue and service. Where several types travel under one key, it shows the worst.
+func joinVariants(all []delivery) []*catalog.Delivery {
+	place := func(a, b delivery) int {
+		return cmp.Or(cmp.Compare(a.Vhost, b.Vhost), cmp.Compare(a.Queue, b.Queue), cmp.Compare(a.Service, b.Service))
+	}
+	slices.SortStableFunc(all, place)
+	joined := []*catalog.Delivery{}
+	for len(all) > 0 {
+		n := 1
+		for n < len(all) && place(all[0], all[n]) == 0 {
+			n++
+		}
+		// A consumer that takes an event with some data and not with other is doing its job.
+		takesSome := slices.ContainsFunc(all[:n], func(d delivery) bool { return d.Verdict != facts.Unhandled })
+		var worst *catalog.Delivery
+		for _, d := range all[:n] {
+			if !d.byData || !takesSome {
+				worst = worse(worst, d.Delivery)
+			}
+		}
+		joined, all = append(joined, worst), all[n:]
+	}
+	return joined
+}
+
+// worse gives a copy of the delivery with the worse verdict, with what the other shows added. a may be nil.
 func worse(a, b *catalog.Delivery) *catalog.Delivery {
-	decodes, missed, reads := union(a.Decodes, b.Decodes), a.Missed, union(a.Reads, b.Reads)
-	for _, miss := range b.Missed { // a baseline tells gaps apart by their reasons
-		if !slices.ContainsFunc(missed, func(known catalog.Miss) bool { return known.Reason == miss.Reason }) {
-			missed = append(missed, miss)
+	joined := *b
+	if a == nil {
+		return &joined
+	}
+	// What a filter keeps out says nothing against the handler of the rest.
+	if filtered(b) || !filtered(a) && badness[b.Verdict] <= badness[a.Verdict] {
+		joined = *a
+	}
+	joined.Decodes, joined.Reads = union(slices.Clip(a.Decodes), b.Decodes), union(slices.Clip(a.Reads), b.Reads)
+	joined.Missed, joined.Filtered = joinMisses(a.Missed, b.Missed), joinMisses(a.Filtered, b.Filtered)
+	return &joined
+}
+
+func filtered(d *catalog.Delivery) bool {
+	return d.Verdict == facts.Ignored && d.Reason == filterReason
+}
+
+const filterReason = "a filter passes it over, and no binding of a fanout could keep it out"
+
+// joinMisses goes by their reasons, as a baseline does.
+func joinMisses(known, added []catalog.Miss) []catalog.Miss {
+	for _, miss := range added {
+		if !slices.ContainsFunc(known, func(other catalog.Miss) bool { return other.Reason == miss.Reason }) {
+			known = append(slices.Clip(known), miss)
 		}
 	}
-	if badness[b.Verdict] > badness[a.Verdict] {
-		a = b
-	}
-	a.Decodes, a.Missed, a.Reads = decodes, missed, reads
-	return a
+	return known
 }
 
 // badness orders the verdicts. Wherever several may apply to one delivery, the highest is the one that is shown.
 var badness = map[facts.Verdict]int{facts.Handled: 0, facts.Ignored: 1, facts.CatchAll: 2, facts.Unknown: 3, facts.Unhandled: 4}
 
-func (g *Graph) routeVariant(e *event, carries []facts.Carried) {
+func (g *Graph) routeVariant(e *event, carries []facts.Carried) (all []delivery) {
 	m := routing.Message{Exchange: topology.Ref{Vhost: e.Vhost, Name: e.Exchange}, Key: e.key, AnyKey: e.AnyKey, PartialHeaders: true}
 	for _, c := range carries {
 		if c.Field == facts.FieldHeader {
@@ -93,19 +131,20 @@ func (g *Graph) routeVariant(e *event, carries []facts.Carried) {
 			if d.Verdict == facts.Unhandled {
 				d.Doubt = doubtAbout(e, a)
 			}
-			e.Deliveries = append(e.Deliveries, d)
+			all = append(all, d)
 		}
 	}
+	return all
 }
 
 // deliveries gives one for each service that consumes the queue. It rests on a service's consumers being next to each other.
-func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublished bool) (deliveries []*catalog.Delivery) {
+func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublished bool) (deliveries []delivery) {
 	base := catalog.Delivery{Queue: a.Queue.Name, Conditional: a.Conditional, Via: g.hops(a.Hops), State: g.stateOf(a)}
 	consumers := g.consumers[a.Queue.Ref]
 	if len(consumers) == 0 && len(a.Queue.Shovels) == 0 {
 		base.Service, base.Presumed = presumedOwner(a.Queue.Name), true
 		base.Verdict, base.Reason = facts.Unknown, "no scanned service consumes the queue"
-		return []*catalog.Delivery{&base}
+		return []delivery{{Delivery: &base}}
 	}
 	m := message{exchange: a.Message.Exchange.Name, key: a.Message.Key, anyKey: a.Message.AnyKey, carries: carries, unpublished: unpublished, links: &g.links}
 	for len(consumers) > 0 {
@@ -116,11 +155,19 @@ func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublis
 		d := base
 		d.Service = consumers[0].service
 		outcome := judgeAll(consumers[:n], m)
+		silent := outcome.Verdict == facts.Unhandled && outcome.Silent
+		if silent && g.comesByFanout(a) {
+			d.Filtered = []catalog.Miss{{Reason: outcome.Reason, Carries: outcome.tested}}
+			outcome.Verdict, outcome.Reason = facts.Ignored, filterReason
+		}
 		if outcome.Verdict == facts.Unhandled && a.Conditional {
 			outcome.Verdict, outcome.Reason = facts.Unknown, "it has no handler, but whether it arrives is known only at run time"
 		}
 		outcome.Outcome = g.corrected(outcome.Outcome, d.Service, a.Queue.Name, m)
-		d.Verdict, d.At, d.Reason = outcome.Verdict, catalog.At(outcome.At), outcome.Reason
+		d.Verdict, d.At, d.Reason, d.Stub = outcome.Verdict, catalog.At(outcome.At), outcome.Reason, outcome.Stub
+		if !filtered(&d) {
+			d.Filtered = nil
+		}
 		d.Decider = catalog.Note{At: catalog.At(outcome.Decider.At), Message: outcome.Decider.What}
 		if d.Verdict == facts.Unhandled && d.Reason != "" {
 			d.Missed = []catalog.Miss{{Reason: d.Reason, Carries: outcome.tested}}
@@ -129,9 +176,21 @@ func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublis
 		for _, c := range consumers[:n] {
 			d.Decodes, d.Reads = union(d.Decodes, c.dispatch.decodes(m)), append(d.Reads, c.dispatch.reads(m)...)
 		}
-		deliveries, consumers = append(deliveries, &d), consumers[n:]
+		byData := silent && d.Verdict == facts.Unhandled && len(outcome.tested) > 0 && !slices.ContainsFunc(outcome.tested, namesType)
+		deliveries, consumers = append(deliveries, delivery{&d, byData}), consumers[n:]
 	}
 	return deliveries
+}
+
+func namesType(c facts.Carried) bool {
+	return c.Field != facts.FieldBody && c.Field != facts.FieldHeader || lexicon.Discriminator.Has(c.Path) || lexicon.Payload.Has(c.Path)
+}
+
+// comesByFanout reports whether a fanout exchange puts the message in the queue, so that no key could keep it out.
+func (g *Graph) comesByFanout(a *routing.Arrival) bool {
+	return slices.ContainsFunc(a.Hops, func(h *routing.Hop) bool {
+		return h.Binding != nil && h.ToQueue && h.To == a.Queue.Ref && g.network.Exchange(h.From).Kind() == "fanout"
+	})
 }
 
 // judgeAll judges the consumers that one service has on one queue. They may be

@@ -93,7 +93,7 @@ func (g *Graph) corrected(outcome facts.Outcome, service, queue string, m messag
 		if d.Kind == facts.DirectivePublishes || d.Queue != "" && d.Queue != queue || !d.names(m) {
 			continue
 		}
-		if d.matched = true; outcome.Verdict == facts.Handled || outcome.Verdict == facts.Ignored {
+		if d.matched = true; outcome.Verdict == facts.Handled || outcome.Verdict == facts.Ignored && outcome.Reason != filterReason {
 			continue
 		}
 		d.applied = true

@@ -46,6 +46,7 @@ func ignoresKeys(e *routing.Exchange) bool {
 // findEvents takes the sources of events from the surest to the least sure, and
 // routes as it goes: a binding that a known event already takes adds no new one.
 func (g *Graph) findEvents() {
+	g.tested = testedParts(g.facts.Services)
 	unplaced := g.addPublishedEvents()
 	g.routeNewEvents()
 	taken := func(b *routing.Binding) bool {
@@ -84,7 +85,7 @@ type publish struct {
 func (g *Graph) addPublishedEvents() (unplaced []publish) {
 	delays := slices.Contains(slices.Collect(maps.Values(g.failure.roles)), catalog.Delay)
 	for _, s := range g.facts.Services {
-		for _, p := range slices.Concat(s.Publishes, g.declaredPublishes(s)) {
+		for _, p := range g.publishesOf(s) {
 			ref := topology.Ref{Vhost: g.vhostOf[s.Name], Name: g.names.shared(p.Exchange)}
 			switch exchange := g.network.Exchange(ref); {
 			case p.Key.Unresolved() && ignoresKeys(exchange) && !p.Failed:
@@ -163,9 +164,14 @@ func (g *Graph) addUnplaced(publishes []publish) {
 
 func (g *Graph) addContracts() {
 	byKey := g.eventsByKey()
+	families := familiesOf(g.facts.Constants, byKey)
 	for _, c := range g.facts.Constants {
 		if byKey[c.Value] == nil {
-			byKey[c.Value] = g.place(facts.Literal(c.Value))
+			if exchange, sure := families.exchangeOf(c); sure && g.opts.Exchange == "" && g.contractsExchange() == "" {
+				byKey[c.Value] = []*event{g.eventOn(exchange, facts.Literal(c.Value))}
+			} else {
+				byKey[c.Value] = g.place(facts.Literal(c.Value))
+			}
 			for _, e := range byKey[c.Value] {
 				e.Unused = true // until it is routed somewhere
 			}

@@ -125,18 +125,13 @@ func (g *Graph) explainArrival(a *routing.Arrival, variants [][]facts.Carried) c
 	if explained.Recovery, explained.Kept = g.describeQueue(a.Queue).Recovery(); explained.Role != "" {
 		return explained
 	}
-	worst := map[string]*catalog.Delivery{}
+	var all []delivery
 	for _, carries := range variants {
-		for _, d := range g.deliveries(a, carries, carries == nil) {
-			if known := worst[d.Service]; known == nil || badness[d.Verdict] > badness[known.Verdict] {
-				worst[d.Service] = d
-			}
-		}
+		all = append(all, g.deliveries(a, carries, carries == nil)...)
 	}
-	for _, service := range slices.Sorted(maps.Keys(worst)) {
-		d := worst[service]
+	for _, d := range joinVariants(all) {
 		explained.Verdicts = append(explained.Verdicts, catalog.RouteVerdict{
-			Service: service, Verdict: string(d.Verdict), At: d.At, Reason: d.Reason, Presumed: d.Presumed,
+			Service: d.Service, Verdict: string(d.Verdict), At: d.At, Reason: d.Reason, Presumed: d.Presumed,
 		})
 	}
 	return explained

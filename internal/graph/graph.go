@@ -35,6 +35,7 @@ type Graph struct {
 	vhostOf map[string]string
 	links   links
 	names   namer
+	tested  map[messagePart]bool
 	// templates marks the names of queues and exchanges that have run-time parts.
 	templates map[string]bool
 	// compared counts the bindings that were compared with unrouted events.

@@ -44,10 +44,10 @@ func (l *links) index() {
 	}
 }
 
-// selector is the one class, header or field by which a framework chooses a consumer's handler.
+// selector is the one class, header or field by which a consumer's handler is chosen.
 type selector struct {
 	subject facts.Subject
-	// repeatsKey is set where every value that the consumer names is a key, and is sent under no other.
+	// repeatsKey is set where most of the values that the consumer names are keys, and none is sent under another.
 	repeatsKey bool
 	// allValuesHaveKeys is set where every value that it may handle belongs to one key, so that none is left for a new event.
 	allValuesHaveKeys bool
@@ -85,25 +85,33 @@ func (x *dispatchIndex) findSelector(l *links) *selector {
 	}
 	slices.Sort(s.values)
 	s.values, s.repeatsKey, s.allValuesHaveKeys = slices.Compact(s.values), true, !l.unresolved
+	named := 0
 	for _, value := range s.values {
 		carried := s.carrying(message{}, value).carries[0]
 		keys := l.keysOf[carried]
-		s.repeatsKey = s.repeatsKey && l.keys[value] && !slices.ContainsFunc(keys, func(key string) bool { return key != value })
+		if l.keys[value] {
+			named++
+		}
+		s.repeatsKey = s.repeatsKey && !slices.ContainsFunc(keys, func(key string) bool { return key != value })
 		s.allValuesHaveKeys = s.allValuesHaveKeys && !l.withoutFixedKey[carried] &&
 			(len(union(slices.Clone(keys), hinted[value])) == 1 || len(keys) == 0 && slices.Contains(x.Internal, value))
 	}
+	s.repeatsKey = s.repeatsKey && 2*named > len(s.values)
 	return s
 }
 
-// judgeUnpublished judges a message that nothing is seen to publish by what the other events show. It reports false if they show nothing.
-func (x *dispatchIndex) judgeUnpublished(m message) (judgement, bool) {
-	if !m.unpublished || !x.Strict || m.anyKey || m.key.Template {
+// judgeUnseen judges a message whose type no publish site shows by what the other events show. It reports false if they show nothing.
+func (x *dispatchIndex) judgeUnseen(m message) (judgement, bool) {
+	if m.links == nil || m.anyKey || m.key.Template || m.key.Text == "" {
 		return x.judgeByHint(m, false)
 	}
 	if x.selector == nil {
 		x.selector = x.findSelector(m.links)
 	}
 	s := x.selector
+	if _, seen := m.carried(s.subject); seen || s.values == nil {
+		return x.judgeByHint(m, false)
+	}
 	if _, named := slices.BinarySearch(s.values, m.key.Text); named || s.repeatsKey {
 		outcome := x.judge(s.carrying(m, m.key.Text))
 		if outcome.Verdict == facts.Unhandled {
@@ -111,7 +119,7 @@ func (x *dispatchIndex) judgeUnpublished(m message) (judgement, bool) {
 		}
 		return outcome, true
 	}
-	proven := m.links.inContracts[m.key.Text] && s.allValuesHaveKeys
+	proven := x.Strict && m.unpublished && m.links.inContracts[m.key.Text] && s.allValuesHaveKeys
 	if outcome, hinted := x.judgeByHint(m, proven); hinted || !proven {
 		return outcome, hinted
 	}

@@ -98,7 +98,7 @@ func (x *dispatchIndex) judge(m message) judgement {
 	if m.anyKey && x.named != nil {
 		return x.judgeEveryKey(m)
 	}
-	if inferred, ok := x.judgeUnpublished(m); ok {
+	if inferred, ok := x.judgeUnseen(m); ok {
 		return inferred
 	}
 	candidates := x.all
@@ -128,6 +128,7 @@ func (x *dispatchIndex) judge(m message) judgement {
 		if worst.Verdict == facts.Unhandled && len(possible) == 1 {
 			return x.explainMiss(m, worst)
 		}
+		worst.Silent = !slices.ContainsFunc(possible, func(o facts.Outcome) bool { return !o.Silent })
 		return judgement{Outcome: worst}
 	case doubts.unresolved.What != "" && badness[worst.Verdict] >= badness[facts.Unknown]:
 		return judgement{Outcome: facts.Outcome{Verdict: facts.Unknown, At: cmp.Or(doubts.unresolved.At, worst.At), Reason: doubts.unresolved.What}}

@@ -39,7 +39,7 @@ type Group struct {
 // one cause the first is kept, so a cause comes before its symptoms.
 var Groups = []Group{
 	{"Routing", []Rule{
-		unhandledEvent, keyTooLong, staleBinding, missingRoutingKey, unroutableEvent,
+		unhandledEvent, filteredEvent, keyTooLong, staleBinding, missingRoutingKey, unroutableEvent,
 		unmatchedBinding, unreachableHandler, competingConsumers, unconsumedQueue, unusedConstant,
 		bindsEverything, wrongPayload, payloadMismatch, duplicateDelivery, retiredEvent, deprecatedEvent, refusedDeclaration,
 	}},

@@ -73,6 +73,11 @@ func (g gapFinder) describe(gap catalog.Receipt, miss catalog.Miss) finding {
 			entrance, f.Fix = hop.Binding, g.fix(hop.Binding, gap.Service, len(gap.Missed) > 0)
 		}
 	}
+	if gap.Stub {
+		f.Message = fmt.Sprintf("%s receives %s, but its branch for it always fails or does nothing yet", gap.Service, e.Quoted())
+		f.note(gap.Decider.At, gap.Decider.Message)
+		f.Fix = "finish the handler, or say that the event is dropped on purpose with //evcatalog:ignore KEY REASON"
+	}
 	if e.Constant != nil {
 		f.note(e.Constant.At, "declared as "+e.Constant.Name)
 	} else if len(e.Publishers) > 0 {

@@ -126,6 +126,10 @@ type Delivery struct {
 	Decodes []string `json:"decodes,omitempty"`
 	// Missed holds each type of message under the key that has no handler.
 	Missed []Miss `json:"missed,omitempty"`
+	// Filtered holds each type of message that the consumer passes over in silence, on a fanout exchange.
+	Filtered []Miss `json:"filtered,omitempty"`
+	// Stub is set for a gap where a branch names the event, and always fails.
+	Stub bool `json:"stub,omitempty"`
 	// SelectsOnUnseen is set for a catch-all whose consumer does select, by a value that no publish site shows.
 	// It is kept in memory only.
 	SelectsOnUnseen bool `json:"-"`

@@ -59,6 +59,10 @@ type Outcome struct {
 	Verdict Verdict  `json:"verdict"`
 	At      Position `json:"at"`
 	Reason  string   `json:"reason,omitempty"`
+	// Silent is set on a gap where the message is dropped with no complaint, as a filter drops it.
+	Silent bool `json:"silent,omitempty"`
+	// Stub is set on a gap where a branch names the message, and always fails.
+	Stub bool `json:"stub,omitempty"`
 	// Decider is the call that was judged by its name, and the word that decided.
 	Decider Step `json:"decider,omitzero"`
 }

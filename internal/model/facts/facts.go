@@ -98,6 +98,9 @@ type Publish struct {
 	Failed bool `json:"failed,omitempty"`
 	// Carries is what the publish site shows of the message besides its key.
 	Carries []Carried `json:"carries,omitempty"`
+	// Fields holds the other headers and fields that the code fixes, by which a consumer may select all the same.
+	// One that can have several values is listed once for each.
+	Fields []Carried `json:"fields,omitempty"`
 	// Payloads are the IDs of the marshalled Type and of those that it wraps.
 	Payloads []string `json:"payloads,omitempty"`
 	Sending

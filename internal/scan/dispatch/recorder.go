@@ -7,6 +7,10 @@
 // for a key that the code has never heard of. The rest miss it. A miss undoes
 // what only led up to the test: an enclosing selection, a call into the
 // dispatcher, a look-up in a database.
+//
+// The miss decides. A message that no branch takes is unhandled if it is sure to meet a
+// complaint (complaints.go), a catch-all if it meets work that is more than book-keeping
+// (effects.go), and otherwise unhandled in silence.
 package dispatch
 
 import (
@@ -26,13 +30,16 @@ const (
 	// Observe is logging or counting. It counts only in a branch of its own, and
 	// not for a prefix or a pattern where other branches do more.
 	Observe
-	// Call is calling the project's own function or changing its state. It counts for a
+	// Call is calling the project's own function, or counting in its memory. It counts for a
 	// selected message unless a test within it misses that message.
 	Call
+	// Change is changing the service's state, or book-keeping. It is work for the messages
+	// that have it to themselves, and nothing before or after a test that they miss.
+	Change
 	// Prepare is work that counts for any message, unless a test follows it
 	// and misses: then it was validation.
 	Prepare
-	// Work always counts.
+	// Work counts unless it is only for exceptional messages.
 	Work
 )
 
@@ -43,6 +50,8 @@ type Form int
 const (
 	If Form = iota
 	Switch
+	// Lookup is a look-up in a table of data, which a later test may take further.
+	Lookup
 	// Registry is a look-up in a table of handlers.
 	Registry
 )
@@ -52,6 +61,8 @@ type Case struct {
 	// Taken and Skipped may overlap where the test is not fully known.
 	Taken, Skipped *logic.Cond
 	At             facts.Position
+	// Family is set for a handler of a class and all below it. Beside handlers that work, it must do more than log.
+	Family bool
 }
 
 // Recorder collects what one consumer does with one symbolic message.
@@ -61,13 +72,19 @@ type Recorder struct {
 	index      selectionIndex
 	marks      []*mark
 	markOf     map[markKey]*mark
-	work       union
-	unresolved []doubt
-	decodes    []decode
-	reads      reads
-	judged     []judged
-	// tests holds the place of each test, with the messages that miss it.
-	tests []miss
+	// work holds the messages that meet Work, and ownWork those that meet any effect because the code names them.
+	work, ownWork union
+	// assumed and declined hold those whose failure may be the scan's own, or is meant to let them pass.
+	assumed, declined union
+	promoted          map[envelopeField]bool
+	effects           []effect
+	recorded          map[effect]bool
+	complaints        []complaint
+	unresolved        []doubt
+	decodes           []decode
+	reads             reads
+	judged            []judged
+	tests             []test
 	// bare is set by a test that shows the consumer to select, whatever follows it.
 	bare bool
 }
@@ -82,6 +99,7 @@ type selection struct {
 	marks    []*mark
 	// incidental is set for a test of a part or a count, within a branch that has named the key.
 	incidental bool
+	family     bool
 }
 
 // mark is an act, the messages that reach it, and those it still counts for.
@@ -90,6 +108,7 @@ type mark struct {
 	live *logic.Cond
 	// offered is how many selections have been checked against the mark.
 	offered int
+	named   bool
 }
 
 type markKey struct {
@@ -97,10 +116,14 @@ type markKey struct {
 	reach *logic.Cond
 }
 
-type miss struct {
-	cond *logic.Cond
-	at   facts.Position
-	form Form
+// test is a branching on the message. Of the messages that reach it, some hit a case, and the rest have missed.
+type test struct {
+	path, reach, hit, missed *logic.Cond
+	selections               []*selection
+	at                       facts.Position
+	form                     Form
+	// dispatches is false for a test that is more likely business logic.
+	dispatches bool
 }
 
 type doubt struct {
@@ -116,7 +139,7 @@ type decode struct {
 // NewRecorder returns a recorder for conditions of the space.
 func NewRecorder(space *logic.Space) *Recorder {
 	return &Recorder{
-		space: space, markOf: map[markKey]*mark{},
+		space: space, markOf: map[markKey]*mark{}, recorded: map[effect]bool{}, promoted: map[envelopeField]bool{},
 		reads: reads{covered: map[PayloadField]*logic.Cond{}, optional: map[PayloadField]bool{}},
 	}
 }
@@ -129,7 +152,7 @@ func (r *Recorder) Test(path *logic.Cond, form Form, at facts.Position, cases []
 	var hits []*logic.Cond
 	for _, c := range cases {
 		if hit := r.selected(path, c); hit != logic.False {
-			added = append(added, &selection{cond: hit, undone: logic.False, at: c.At, form: form})
+			added = append(added, &selection{cond: hit, undone: logic.False, at: c.At, form: form, family: c.Family})
 			hits = append(hits, hit)
 		}
 	}
@@ -140,7 +163,9 @@ func (r *Recorder) Test(path *logic.Cond, form Form, at facts.Position, cases []
 	hit := s.AnyOf(hits)
 	missed := s.Without(reach, hit)
 	// A lone comparison of a body field is more often business logic than dispatch.
-	if form != If || s.Within(hit, reach).Reads(func(v *logic.Var) bool { return v.Test.Subject.Field != facts.FieldBody }) || reach == logic.True {
+	dispatches := form != If || reach == logic.True ||
+		s.Within(hit, reach).Reads(func(v *logic.Var) bool { return v.Test.Subject.Field != facts.FieldBody })
+	if dispatches {
 		r.undo(reach, missed, form)
 	}
 	// Nothing says which side of a test that cannot be expressed is the ordinary one.
@@ -153,7 +178,7 @@ func (r *Recorder) Test(path *logic.Cond, form Form, at facts.Position, cases []
 		sel.missed, sel.siblings, sel.test, sel.incidental = missed, hit, len(r.tests), incidental && !reach.Holds(nil)
 	}
 	r.selections = append(r.selections, added...)
-	r.tests = append(r.tests, miss{missed, at, form})
+	r.tests = append(r.tests, test{path, reach, hit, missed, added, at, form, dispatches})
 }
 
 // selected gives the messages for which a case differs from what it is for a
@@ -184,6 +209,11 @@ func (sel *selection) acts() bool {
 	return slices.ContainsFunc(sel.marks, func(m *mark) bool { return m.act >= Call })
 }
 
+// works reports whether something was changed for a selection.
+func (sel *selection) works() bool {
+	return slices.ContainsFunc(sel.marks, func(m *mark) bool { return m.act >= Change })
+}
+
 func (r *Recorder) undo(reach, missed *logic.Cond, form Form) {
 	s := r.space
 	if missed == logic.False {
@@ -192,7 +222,7 @@ func (r *Recorder) undo(reach, missed *logic.Cond, form Form) {
 	for _, sel := range r.selections {
 		// A switch has the last word over a test that only validated, decoded or logged.
 		onlyLedUp := form != If && !sel.acts() && (sel.form == If && len(sel.marks) > 0 || s.Implies(reach, sel.siblings))
-		if onlyLedUp || s.Implies(reach, sel.cond) {
+		if onlyLedUp || sel.form == Lookup && len(sel.marks) == 0 || s.Implies(reach, sel.cond) {
 			sel.undone = s.Or(sel.undone, missed)
 		}
 	}
@@ -205,6 +235,9 @@ func (r *Recorder) undo(reach, missed *logic.Cond, form Form) {
 	}
 }
 
+// Tests counts the tests so far.
+func (r *Recorder) Tests() int { return len(r.tests) }
+
 // Selective reports whether only messages that the code names reach path.
 func (r *Recorder) Selective(path *logic.Cond) bool {
 	return !r.space.Project(path).Holds(nil)
@@ -216,15 +249,13 @@ func (r *Recorder) Worked(path *logic.Cond) bool {
 }
 
 // Do records an act that the messages in path reach.
-func (r *Recorder) Do(path *logic.Cond, act Act) {
+func (r *Recorder) Do(path *logic.Cond, act Act) { r.Record(path, Deed{Act: act}) }
+
+// credit marks the selections whose own branch makes an act. It reports whether one of them names its messages, as a family does not.
+func (r *Recorder) credit(reach *logic.Cond, act Act) (named bool) {
 	s := r.space
-	reach := s.Project(path)
-	if act == Work {
-		r.work.add(s, reach)
-		act = Call
-	}
-	if act != Prepare && reach.Holds(nil) {
-		return
+	if reach.Holds(nil) {
+		return false
 	}
 	key := markKey{act, reach}
 	m := r.markOf[key]
@@ -235,15 +266,16 @@ func (r *Recorder) Do(path *logic.Cond, act Act) {
 	}
 	// What is logged of a message that has missed a test is no credit to an earlier one.
 	lastMissed := len(r.tests) - 1
-	for ; act == Observe && lastMissed >= 0 && !s.Implies(reach, r.tests[lastMissed].cond); lastMissed-- {
+	for ; act == Observe && lastMissed >= 0 && !s.Implies(reach, r.tests[lastMissed].missed); lastMissed-- {
 	}
 	for _, i := range r.index.candidates(reach, m.offered) {
 		if sel := r.selections[i]; s.Overlap(reach, sel.cond) && !s.Overlap(reach, sel.missed) &&
 			(act != Observe || sel.test > lastMissed && s.Implies(reach, sel.cond)) {
-			sel.marks = append(sel.marks, m)
+			sel.marks, m.named = append(sel.marks, m), m.named || !sel.family
 		}
 	}
 	m.offered = len(r.selections)
+	return m.named
 }
 
 // Lose records that the messages in path go where the scanner cannot follow.

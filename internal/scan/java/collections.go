@@ -65,6 +65,7 @@ func (m *runtime) listMethod(l *interpret.List, c *interpret.Call) interpret.Val
 	switch c.Name {
 	case "add", "addLast":
 		m.Put(l, nil, c.At(max(len(c.Args)-1, 0)))
+		return interpret.Bool{When: m.Conditions().Maybe()} // a set may hold it already
 	case "put", "putIfAbsent":
 		m.Put(l, c.At(0), c.At(1))
 	case "addAll", "putAll":
@@ -101,6 +102,9 @@ func (m *runtime) listMethod(l *interpret.List, c *interpret.Call) interpret.Val
 			return interpret.Null{}
 		})
 	default:
+		if lexicon.Removing.Has(c.Name) {
+			m.NoteChanged(l, c.Args...)
+		}
 		// Whatever else it is may have filled the collection.
 		l.Open = l.Open || mayChange(c.Name)
 		return nil

@@ -17,7 +17,7 @@ func (l *lowerer) statement(n *syntax.Node) *ir.Node {
 		for _, child := range n.Children {
 			block.Kids = append(block.Kids, l.statement(child))
 		}
-		return block
+		return block.MarkStub(n)
 	case ir.HasRejected(n):
 		return ir.Make(ir.Block, n, "", ir.Make(ir.Rejected, n, ""), l.control(n))
 	}

@@ -62,6 +62,9 @@ var (
 	// EarlyHook holds the callbacks that a command's framework runs before the others.
 	EarlyHook = list("runs first", has("pre-run"), is("before on-initialize"))
 
+	// CommandBody holds the fields in which a subcommand has what it runs.
+	CommandBody = list("is what a command runs", is("run run-e action"))
+
 	// Publishing and Consuming hold the calls of a client that nothing describes.
 	Publishing = list("publishes", starts("publish* send* emit* produce*"))
 	Consuming  = list("consumes", starts("consume* subscribe* listen* start run handle*"))

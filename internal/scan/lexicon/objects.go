@@ -35,7 +35,7 @@ var (
 		DeserializingPlainly.phrases, is("read-value read-tree from-json convert-value tree-to-value parse-object deserialize denormalize"))
 
 	// Rejecting holds the calls that give a delivery up.
-	Rejecting = list("gives the message up", is("nack reject basic-nack basic-reject"))
+	Rejecting = list("gives the message up", is("nack reject basic-nack basic-reject nack-discard nack-requeue"))
 	// Infallible holds the calls whose failure says nothing of the message.
 	Infallible = list("only settles or waits", Settling.phrases, is("sleep close get-delivery-tag get-message-properties"))
 	// BroadException holds the types that take whatever goes wrong.

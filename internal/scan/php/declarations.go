@@ -134,7 +134,7 @@ func (l *lowerer) function(n *syntax.Node) *ir.Method {
 	for _, p := range n.Get("parameters").All() {
 		param := &ir.Field{
 			Declaration: l.declaration(p, strings.TrimLeft(p.Get("name").String(), "& ")), Value: l.optional(p.Get("default_value")), Class: l.class,
-			Promoted: p.Is("property_promotion_parameter"), Variadic: p.Is("variadic_parameter"),
+			Promoted: p.Is("property_promotion_parameter"), Variadic: p.Is("variadic_parameter"), ByReference: p.Get("reference_modifier") != nil,
 		}
 		param.Type = l.documented(l.documented(l.typeOf(p.Get("type")), m.Doc, "param", param.Name), param.Doc, "var", "")
 		if m.Params = append(m.Params, param); param.Promoted {

@@ -61,6 +61,10 @@ func (m *runtime) function(c *interpret.Call) interpret.Value {
 		return m.Every([]interpret.Value{c.At(0), c.At(1)}, func(v []interpret.Value) interpret.Value {
 			return cmp.Or[interpret.Value](m.askClass(c.Name, v[0], v[1]), m.Derived(c.Name, "it is the result of "+c.Name, v...))
 		})
+	case "preg_match", "preg_match_all", "parse_str", "exec", "similar_text": // each fills its last argument
+		if len(c.Args) > 2 || len(c.Args) == 2 && (c.Name == "parse_str" || c.Name == "exec") {
+			c.Assign(min(len(c.Args)-1, 2), m.Derived("matches", "it is filled by "+c.Name, c.Args...))
+		}
 	case "call_user_func":
 		return m.Apply(c.At(0), c.Args[min(1, len(c.Args)):]...)
 	}

@@ -21,7 +21,7 @@ type runtime struct{ interpret.Base }
 
 func (m *runtime) Traits() interpret.Traits {
 	return interpret.Traits{
-		TextNamesClass: true, LateStatics: true, TestsNarrow: true, DataIsLists: true,
+		TextNamesClass: true, LateStatics: true, TestsNarrow: true, DataIsLists: true, References: true,
 		TextMethod: "__toString", CaseValue: "value",
 		AnyTypes: []string{"object", "mixed"}, NamelessTypes: []string{"void", "bool", "boolean", "int", "float"},
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
 )
 
-func (l *lowerer) block(n *syntax.Node) *ir.Node { return l.statements(n, n.All()) }
+func (l *lowerer) block(n *syntax.Node) *ir.Node { return l.statements(n, n.All()).MarkStub(n) }
 
 func (l *lowerer) statements(at *syntax.Node, all []*syntax.Node) *ir.Node {
 	block := ir.Make(ir.Block, at, "")
@@ -57,6 +57,14 @@ func (l *lowerer) control(n *syntax.Node) *ir.Node {
 		return ir.Make(ir.Break, n, "")
 	case "continue_statement":
 		return ir.Make(ir.Continue, n, "")
+	case "unset_statement": // a field's element that is gone reads as null
+		block := ir.Make(ir.Block, n, "")
+		for _, target := range n.All() {
+			if element := l.expression(target); element.Op == ir.Index && element.Kids[0].Op == ir.Member {
+				block.Kids = append(block.Kids, ir.Make(ir.Assign, target, "", element, ir.Make(ir.Null, target, "")))
+			}
+		}
+		return block
 	case "exit_statement":
 		return ir.Make(ir.Throw, n, "", ir.Make(ir.Null, n, ""))
 	case "if_statement":

@@ -152,7 +152,7 @@ func (r *Run) addTo(found *facts.Facts, app *Application) {
 	service := r.Service
 	service.Name, service.Dir, service.Language = app.Name, app.Dir, app.Language.Name
 	service.Publishes = distinct(service.Publishes, func(p facts.Publish) string {
-		return fmt.Sprint(p.At, p.Exchange, p.Key, p.Carries, p.Payloads)
+		return fmt.Sprint(p.At, p.Exchange, p.Key, p.Carries, p.Fields, p.Payloads)
 	})
 	service.Bindings = distinct(service.Bindings, func(b facts.Binding) string { return fmt.Sprint(b.At, b.Exchange, b.Destination, b.Key, b.Arguments) })
 	found.Problems = append(found.Problems, r.Problems...)

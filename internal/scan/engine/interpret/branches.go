@@ -14,7 +14,15 @@ func (m *Machine) branch(n *ir.Node) Value {
 	tested := m.eval(n.Kids[0])
 	holds, at := m.space.Blur(m.truth(tested), maxCondition), m.position(n)
 	m.test(dispatch.If, at, []dispatch.Case{{Taken: holds, Skipped: m.space.Not(holds), At: at}})
+	var troubledIf, troubledElse bool
+	if m.noteAssumed(holds); m.recorder != nil && !holds.ReadsMessage() {
+		troubledIf, troubledElse = troubleIn(n.Kids[0])
+	}
 	return m.Each(m.either(holds, True, False), func(side Value) Value {
+		if side == True && troubledIf || side == False && troubledElse {
+			m.troubled++
+			defer func() { m.troubled-- }()
+		}
 		switch {
 		case side == False:
 			return m.eval(n.Kids[2])
@@ -28,7 +36,7 @@ func (m *Machine) branch(n *ir.Node) Value {
 func (m *Machine) switchOn(n *ir.Node) Value {
 	defer m.rejoin(n, m.byContent)
 	subject, cases := m.eval(n.Kids[0]), n.Kids[1:]
-	subject = m.choosingClass(subject, func() bool { return slices.ContainsFunc(cases, m.namesClass) })
+	subject = m.choosing(subject, func() bool { return slices.ContainsFunc(cases, m.namesClass) }, func() bool { return len(cases) > 1 })
 	entry, rest := m.path, logic.True
 	taken := make([]*logic.Cond, len(cases))
 	var tests []dispatch.Case
@@ -48,6 +56,8 @@ func (m *Machine) switchOn(n *ir.Node) Value {
 	// A switch on the message selects even when it has no case left.
 	if received, ok := subject.(*Received); len(tests) > 0 || ok && received.selects() && rest == logic.True {
 		m.test(dispatch.Switch, m.position(n), tests)
+	} else {
+		m.noteAssumed(rest)
 	}
 	if i := slices.IndexFunc(cases, func(c *ir.Node) bool { return len(c.Kids) == 1 }); i >= 0 {
 		taken[i], rest = rest, logic.False

@@ -16,6 +16,8 @@ type Call struct {
 	Args []Value
 	// Named holds the arguments that are passed by name.
 	Named map[string]Value
+	// assigned has a place for what the callee stores in each argument. Copies of the call share it.
+	assigned []Value
 }
 
 // Arg gives an argument by its name or its place, or nil.
@@ -70,7 +72,12 @@ func (m *Machine) call(n *ir.Node) Value {
 		return m.sendNamed(receiver, m.eval(n.Kids[1]), m.arguments("", n.Kids[2:]))
 	}
 	c := m.arguments(n.Text, n.Kids[1:])
+	if m.traits.References {
+		c.assigned = make([]Value, len(c.Args))
+		defer m.passBack(c, n.Kids[1:])
+	}
 	class := m.frame.method.Class
+	m.frame.acting = n
 	switch {
 	case m.halted():
 		return m.Unknown("value", "the code is too large to follow")
@@ -94,7 +101,16 @@ func (m *Machine) call(n *ir.Node) Value {
 	case target.Op == ir.TypeName && target.Type.Name == class.Name: // self:: keeps the class of the call
 		return m.sendAs(*target.Type, c.On(m.this()))
 	}
-	return m.Each(m.language.Receiver(receiver, c.Name), func(one Value) Value { return m.send(c.On(one)) })
+	return m.sendToEach(m.language.Receiver(receiver, c.Name), c)
+}
+
+// sendToEach makes a call on each object that its receiver may be.
+func (m *Machine) sendToEach(receiver Value, c *Call) Value {
+	if several, ok := receiver.(*Choice); ok && !several.Alternatives[0].When.ReadsMessage() {
+		m.guessed++
+		defer func() { m.guessed-- }()
+	}
+	return m.Each(receiver, func(one Value) Value { return m.send(c.On(one)) })
 }
 
 // function gives the function with source that a call without a receiver means, or nil.
@@ -169,7 +185,7 @@ func (m *Machine) send(c *Call) Value {
 		expanded = m.expandReceived(r, c.Name)
 	}
 	if expanded != nil && expanded != c.Receiver {
-		return m.Each(expanded, func(one Value) Value { return m.send(c.On(one)) })
+		return m.sendToEach(expanded, c)
 	}
 	class := m.ClassOf(TypeOf(c.Receiver))
 	if class == nil {

@@ -34,7 +34,14 @@ func (l *List) Add(e Entry) {
 // Put adds an entry on the current path. Key is nil outside a map.
 func (m *Machine) Put(l *List, key, v Value) {
 	if l.Add(Entry{Key: key, Value: v, When: m.guard(), At: m.frame.at}); l.shared {
-		m.Do(dispatch.Work)
+		m.noteStore(true, key, v)
+	}
+}
+
+// NoteChanged records that something is taken out of a collection, or changed in it. Its entries stay, as they may.
+func (m Core) NoteChanged(l *List, with ...Value) {
+	if l.shared {
+		m.noteStore(true, with...)
 	}
 }
 
@@ -101,9 +108,9 @@ func (m *Machine) lookup(l *List, key Value, form dispatch.Form) Value {
 	s, rest := m.space, logic.True
 	var found []Alternative
 	var cases []dispatch.Case
-	key = m.choosingClass(key, func() bool {
+	key = m.choosing(key, func() bool {
 		return slices.ContainsFunc(l.Entries, func(e Entry) bool { return strings.Contains(m.namedType(e.Value).Name, `\`) })
-	})
+	}, func() bool { return !l.Open && len(l.Entries) > 1 && TypeOf(l.Entries[0].Key).Name != "" })
 	for i, e := range slices.Backward(l.Entries) {
 		if e.Key == nil {
 			e.Key = Number(i)
@@ -123,7 +130,8 @@ func (m *Machine) lookup(l *List, key Value, form dispatch.Form) Value {
 	if r, received := key.(*Received); l.Rest != nil {
 		missing = m.Index(l.Rest, key)
 	} else if l.Open {
-		missing = m.derived("element", "it comes from a collection that is filled at run time", key)
+		kept := m.derived("element", "it comes from a collection that is filled at run time", key)
+		kept.share, kept.loaded, missing = dispatch.Nothing, l.shared && kept.FromMessage, kept
 	} else if received && r.selects() && len(l.Entries) == 0 {
 		m.test(form, m.frame.at, nil)
 	}

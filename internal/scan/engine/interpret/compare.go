@@ -1,10 +1,10 @@
 package interpret
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -59,9 +59,6 @@ func (m *Machine) wire(v Value) Value {
 	return Literal(o.Case.Name)
 }
 
-// dottedName matches a key or a class, and not a version or a content type.
-var dottedName = regexp.MustCompile(`^[A-Za-z][\w-]*([.\\][A-Za-z][\w-]*)+$`)
-
 // compare applies a test of text to two plain values.
 func (m *Machine) compare(op facts.Op, subject, operand Value) *logic.Cond {
 	subject, operand = m.wire(subject), m.wire(operand)
@@ -70,7 +67,13 @@ func (m *Machine) compare(op facts.Op, subject, operand Value) *logic.Cond {
 	if leftFixed && rightFixed {
 		return BoolOf(facts.Holds(op, left, right)).When
 	}
-	subject = m.choosingClass(subject, func() bool { return dottedName.MatchString(right) })
+	subject = m.choosing(subject, func() bool { return dispatch.NamesEvent(right, "") }, func() bool {
+		constant := ""
+		if text, ok := operand.(*Text); ok && text.Constant != nil {
+			constant = ConstantName(text.Constant)
+		}
+		return op == facts.OpEquals && right != "" && (dispatch.NamesEvent(right, constant) || m.comparesOften(subject))
+	})
 	if selects, _ := m.taint(operand, 0); !selects {
 		if r, ok := subject.(*Received); ok && r.selects() {
 			return m.Tests.test(op, r.Subject, m.nameOf(m.Text(operand)))
@@ -187,6 +190,12 @@ func (m *Machine) InstanceOf(v Value, t ir.Type) *logic.Cond {
 		m.noteContentTest(v)
 		return m.space.Maybe()
 	})
+}
+
+// IsFamily reports whether a type stands for several classes, and has no objects of its own.
+func (m *Machine) IsFamily(t ir.Type) bool {
+	class := m.ClassOf(t)
+	return class != nil && !class.Instantiable() && len(m.Subtypes(class.Name)) > 1
 }
 
 // Family names a type, and each class in sight that has it.

@@ -29,7 +29,10 @@ func (m *Machine) Consuming() bool { return m.recorder != nil }
 func (m *Machine) recording() bool { return m.recorder != nil && m.catching == 0 && !m.halted() }
 
 // Do records an act of the consumer, if one is being followed.
-func (m *Machine) Do(act dispatch.Act) {
+func (m *Machine) Do(act dispatch.Act) { m.record(dispatch.Deed{Act: act}) }
+
+func (m *Machine) record(deed dispatch.Deed) {
+	act := deed.Act
 	if m.preparing && act != dispatch.Observe {
 		act = dispatch.Classify
 	}
@@ -37,12 +40,12 @@ func (m *Machine) Do(act dispatch.Act) {
 		return
 	}
 	if m.catching == 0 {
-		m.recorder.Do(m.ordinary(), act)
+		m.recorder.Record(m.ordinary(), dispatch.Deed{Act: act, Exceptional: deed.Exceptional || m.troubled > 0, OneOfSeveral: m.guessed > 0})
 	}
-	if act == dispatch.Work || act == dispatch.Call && m.path.ReadsMessage() {
+	if act == dispatch.Work || act >= dispatch.Call && m.path.ReadsMessage() {
 		m.effects++
 	}
-	if act == dispatch.Work {
+	if act == dispatch.Work && !deed.Exceptional {
 		m.failures.noteWork(m.path, m.catching > 0)
 	}
 }
@@ -103,6 +106,8 @@ type Handler struct {
 	When *logic.Cond
 	At   facts.Position
 	Run  func()
+	// Family is as in dispatch.Case.
+	Family bool
 }
 
 // Select runs each handler for its messages, and then otherwise, which may be nil, for those that have none.
@@ -111,7 +116,7 @@ func (m *Machine) Select(at facts.Position, handlers []Handler, otherwise func()
 	rest := logic.True
 	for _, h := range handlers {
 		if rest = m.space.Without(rest, h.When); h.When != logic.True {
-			cases = append(cases, dispatch.Case{Taken: h.When, Skipped: m.space.Not(h.When), At: h.At})
+			cases = append(cases, dispatch.Case{Taken: h.When, Skipped: m.space.Not(h.When), At: h.At, Family: h.Family})
 		}
 	}
 	if len(cases) > 0 || len(handlers) == 0 {

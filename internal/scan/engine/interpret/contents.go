@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
@@ -15,7 +16,8 @@ type carried struct {
 }
 
 // withContents runs a function for each combination of headers, discriminating fields and types that a message can have.
-func (m *Machine) withContents(message Message, key *Text, f func([]facts.Carried, []string)) {
+// It is also given the other fields whose values are fixed.
+func (m *Machine) withContents(message Message, key *Text, f func(carries, fields []facts.Carried, payloads []string)) {
 	m.unwrap(message.Body, 0, func(body Value) {
 		var candidates []carried
 		for _, e := range AsList(m.Narrow(message.Headers)).All() {
@@ -25,7 +27,15 @@ func (m *Machine) withContents(message Message, key *Text, f func([]facts.Carrie
 				candidates = append(candidates, carried{facts.Carried{Field: field.Field, Path: field.Path}, m.Index(message.Headers, e.Key)})
 			}
 		}
-		candidates = append(candidates, m.discriminators(body, key, "")...)
+		var others []carried
+		for _, field := range m.fieldsOf(body, "") {
+			text, _ := Fixed(field.value)
+			if sentWith, _ := Fixed(key); lexicon.Discriminator.Has(ir.ShortName(field.Path)) || text != "" && text == sentWith {
+				candidates = append(candidates, field)
+			} else if len(others) < dispatch.MaxFields {
+				others = append(others, field)
+			}
+		}
 		values := make([]Value, len(candidates))
 		for i, c := range candidates {
 			if _, several := c.value.(*Choice); !several || lexicon.Discriminator.Has(ir.ShortName(c.Path)) {
@@ -50,7 +60,7 @@ func (m *Machine) withContents(message Message, key *Text, f func([]facts.Carrie
 				t.Open = true
 				m.Types[t.ID] = t
 			}
-			f(carries, payloads)
+			f(carries, m.fixedValues(others), payloads)
 			return nil
 		})
 	})
@@ -68,14 +78,36 @@ func (m *Machine) unwrap(v Value, depth int, f func(Value)) {
 	})
 }
 
-// discriminators gives the fields that are named as a type is, or that repeat the key, also in a map such as "meta".
-func (m *Machine) discriminators(body Value, key *Text, prefix string) (found []carried) {
-	sentWith, _ := Fixed(key)
+// fixedValues gives each value that a field may have, if the code fixes them all.
+func (m *Machine) fixedValues(fields []carried) (all []facts.Carried) {
+	for _, field := range fields {
+		var values []facts.Carried
+		fixed := true
+		m.Each(field.value, func(v Value) Value {
+			text, isText := m.wire(v).(*Text)
+			field.Value, _ = Fixed(m.wire(v))
+			fixed, values = fixed && isText && !text.Setting && dispatch.MaySelect(field.Path, field.Value), append(values, field.Carried)
+			return nil
+		})
+		if fixed {
+			all = append(all, values...)
+		}
+	}
+	return all
+}
+
+// fieldsOf gives the fields of a body, and those of a map or an object within it, such as "meta".
+func (m *Machine) fieldsOf(body Value, prefix string) (found []carried) {
 	add := func(name string, v Value) {
-		if text, _ := Fixed(v); v != nil && (lexicon.Discriminator.Has(name) || text != "" && text == sentWith) {
+		if o, isObject := v.(*Object); AsList(v) == nil && (!isObject || o.Case != nil) && v != nil {
 			found = append(found, carried{facts.Carried{Field: facts.FieldBody, Path: prefix + name}, v})
-		} else if AsList(v) != nil && prefix == "" && name != "" {
-			found = append(found, m.discriminators(v, key, name+".")...)
+		} else if prefix == "" && name != "" {
+			found = append(found, m.fieldsOf(v, name+".")...)
+		}
+	}
+	if text, ok := body.(*Text); ok && !text.Setting {
+		for _, field := range dispatch.FieldsOfJSON(m.nameOf(text)) {
+			add(field.Path, Literal(field.Value))
 		}
 	}
 	if o, ok := body.(*Object); ok && o.Class != nil && !m.language.EncodesItself(o.Class) {

@@ -80,7 +80,7 @@ func (m Core) CaseFor(enum *ir.Class, key Value, keyOf func(Value) Value, except
 	}
 	return m.orElse(m.lookup(table, key, dispatch.If), func() Value {
 		if exception.Name != "" {
-			m.raise(exception)
+			m.Raise(exception)
 		}
 		return Null{}
 	})
@@ -134,7 +134,13 @@ func (m Core) Guard() *logic.Cond { return m.guard() }
 func (m Core) Selecting(when *logic.Cond) *logic.Cond { return m.selecting(when) }
 
 // Raise ends the current path with an exception.
-func (m Core) Raise(t ir.Type) { m.raise(t) }
+func (m Core) Raise(t ir.Type) {
+	// A model may be wrong about a collection, so this speaks against a message only if no branch has taken it.
+	if m.recording() && !m.recorder.Selective(m.path) {
+		m.noteThrown(t, nil)
+	}
+	m.raise(t)
+}
 
 // Derived makes an unknown value that follows from others.
 func (m Core) Derived(name, why string, from ...Value) *Unknown { return m.derived(name, why, from...) }

@@ -22,6 +22,7 @@ func (m *Machine) Fail() { m.path = logic.False }
 func (m *Machine) throw(n *ir.Node) {
 	thrown := m.eval(n)
 	if n.Op != ir.Name || m.caught == nil {
+		m.noteThrown(TypeOf(thrown), n)
 		m.raise(TypeOf(thrown))
 		return
 	}

@@ -68,6 +68,7 @@ func (m *Machine) evalHere(n *ir.Node) Value {
 		return Bool{m.space.Not(m.truth(m.eval(n.Kids[0])))}
 	case ir.Assign:
 		v := m.tidy(m.eval(n.Kids[1]))
+		m.frame.acting = n
 		m.assign(n.Kids[0], v)
 		return v
 	case ir.Conditional:
@@ -194,6 +195,8 @@ func (m *Machine) assign(target *ir.Node, v Value) {
 		m.Each(m.storedInto(target.Kids[0]), func(list Value) Value {
 			if l := AsList(list); l != nil {
 				m.Put(l, key, v)
+			} else if u, ok := list.(*Unknown); ok && (u.Injected || u.loaded) {
+				m.noteStore(true, key, v)
 			}
 			return nil
 		})

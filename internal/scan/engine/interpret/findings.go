@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
@@ -158,11 +157,13 @@ type Message struct {
 	Carries   []facts.Carried
 	Inferred  string
 	facts.Sending
+	// parks is set where it sets the message being consumed aside.
+	parks bool
 }
 
 // Publish records a message once for each exchange and key that it can have.
 func (m *Machine) Publish(message Message) {
-	m.Do(dispatch.Work)
+	message.parks = m.notePublish(message)
 	m.Every([]Value{message.Exchange, message.Key}, func(v []Value) Value {
 		if _, several := message.Key.(*Choice); several && Absent(v[1]) {
 			return nil
@@ -183,9 +184,9 @@ func (m *Machine) publish(message Message, exchange, key *Text) {
 	p.Inferred = message.Inferred
 	p.Exchange, p.Key = m.Name(exchange, Exchange, "publish", &p.Evidence), m.Name(key, Key, "publish", &p.Evidence)
 	_, forwarded := m.taint(message.Body, 0)
-	p.Failed = m.catching > 0 && forwarded
-	m.withContents(message, key, func(carries []facts.Carried, payloads []string) {
-		p.Carries, p.Payloads = carries, payloads
+	p.Failed = (m.catching > 0 || message.parks) && forwarded
+	m.withContents(message, key, func(carries, fields []facts.Carried, payloads []string) {
+		p.Carries, p.Fields, p.Payloads = carries, fields, payloads
 		m.Service.Publishes = append(m.Service.Publishes, p)
 	})
 }

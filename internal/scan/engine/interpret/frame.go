@@ -25,6 +25,11 @@ type frame struct {
 	jumps []*jumps
 	// label is for the next one to start.
 	label string
+	// acting is the call or the assignment that is being made.
+	acting *ir.Node
+	// tests is how often the message had been tested when the method was called, and receives is set if it was given all of it before any test.
+	tests    int
+	receives bool
 }
 
 type variable struct {

@@ -6,6 +6,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -41,6 +42,9 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 	}
 	if (isObject && o.Managed || method.Static) && method.Name != ir.Constructor {
 		m.Do(dispatch.Call)
+	}
+	if m.recorder != nil && annotated(method, lexicon.Evicting) {
+		m.Do(dispatch.Work)
 	}
 	limit, entry, start := m.limit, m.path, m.steps
 	call, repeatable := m.signature(method, c)
@@ -101,6 +105,7 @@ func (m *Machine) irrelevantBudget(c *Call) int {
 
 // abandon accounts for a call that was not followed to its end.
 func (m *Machine) abandon(c *Call) {
+	m.lend(c)
 	if m.recorder != nil && !m.recorder.Worked(m.path) && m.derived("", "", c.Args...).FromMessage {
 		m.Lose("the code that gets the message is too large or too deep to follow")
 	}
@@ -121,6 +126,10 @@ func (m *Machine) run(method *ir.Method, this Value, static *ir.Class, c *Call, 
 		return m.derived(methodName(method), "the calls that lead here are too deep to follow", c.Args...)
 	}
 	f, entry := &frame{method: method, this: this, static: static, captured: captured, caller: caller, depth: caller.depth + 1, at: method.At}, m.path
+	if m.recorder != nil {
+		f.tests = m.recorder.Tests()
+		f.receives = caller.method.Body == nil || f.tests == 0 && m.describeArguments(c).Takes == dispatch.Whole
+	}
 	m.frame, m.entered[method] = f, true
 	for i, param := range method.Params {
 		v := m.parameter(param, i, c)
@@ -133,6 +142,11 @@ func (m *Machine) run(method *ir.Method, this Value, static *ir.Class, c *Call, 
 		delete(m.entered, method)
 	}
 	result := m.resume(entry, f.returned)
+	for i, param := range method.Params {
+		if param.ByReference {
+			c.Assign(i, m.name(param.Name))
+		}
+	}
 	if m.frame = caller; f.yielded != nil {
 		return f.yielded
 	}

@@ -31,6 +31,8 @@ type Traits struct {
 	TestsNarrow bool
 	// DataIsLists is set where decoded data is the language's own list, and storing an element makes a list where there is none.
 	DataIsLists bool
+	// References is set where a function may assign to its caller's variables.
+	References bool
 	// PlusJoins is set where "+" joins text.
 	PlusJoins bool
 	// ListsFillVariadics is set where one list may be passed in place of the last arguments.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
@@ -105,6 +106,12 @@ func (m *Machine) unseen(c *Call, declared *ir.Method) Value {
 	}
 	if !m.runCallbacks(c, result) {
 		m.judge(c, receiver)
+	}
+	switch purpose, _ := purposeOf(c, receiver); {
+	case purpose == lexicon.Read && m.recorder != nil && result.Injected && len(c.Args) > 0:
+		result.share, result.loaded = dispatch.Nothing, true
+	case purpose == lexicon.Work && c.Receiver != nil:
+		m.lend(c)
 	}
 	if _, isObject := c.At(0).(*Object); isObject && lexicon.Saving.Has(c.Name) {
 		return c.Args[0]

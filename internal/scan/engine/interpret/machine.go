@@ -70,6 +70,8 @@ type activity struct {
 	preparing bool
 	// byContent holds the messages whose way has depended on a field of the payload. It may be nil.
 	byContent *logic.Cond
+	// troubled counts the enclosing branches for a bad, old or redelivered message, and guessed the calls that may be on another object.
+	troubled, guessed int
 	unwinding
 }
 
@@ -178,6 +180,11 @@ func (m *Machine) derived(name, why string, from ...Value) *Unknown {
 		u.Selects, u.FromMessage = u.Selects || selects, u.FromMessage || fromMessage
 		if source, ok := v.(*Unknown); ok {
 			u.unused, u.external = u.unused || source.unused, u.external || source.external
+		}
+		if m.recorder != nil {
+			var d dispatch.Unseen
+			addTo(&d, v, 1)
+			u.share, u.loaded = max(u.share, d.Takes), u.loaded || d.Loaded
 		}
 	}
 	return u

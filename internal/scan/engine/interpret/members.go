@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
@@ -130,7 +129,7 @@ func (m *Machine) unsetField(o *Object, name string) (v Value) {
 	u := m.Unknown(name, ir.ShortName(o.Class.Name)+"."+name+" is set at run time")
 	u.Type = f.Type
 	if source, ok := o.Fields[underlyingField].(*Unknown); ok {
-		u.Selects, u.FromMessage = source.Selects && lexicon.Discriminator.Has(name), source.FromMessage
+		u.Selects, u.FromMessage, u.share, u.loaded = source.Selects && lexicon.Discriminator.Has(name), source.FromMessage, source.share, source.loaded
 		u.external, u.unused, u.fieldOf = source.external, source.unused || m.pools.hasNoRows(o.Class), o.Class
 	}
 	return u
@@ -141,12 +140,13 @@ func (m *Machine) setMember(receiver Value, name string, v Value) {
 		class := m.ClassOf(TypeOf(receiver))
 		if f := m.Field(class, name); f != nil && f.Static {
 			m.Store(m.staticsOf(f.Class), name, v)
+			m.noteStore(false, v)
 			return nil
 		}
 		switch r := receiver.(type) {
 		case *Object:
-			if m.Store(r, name, v); r.Managed {
-				m.Do(dispatch.Call)
+			if m.Store(r, name, v); r.Managed || isLoaded(r) {
+				m.noteStore(!r.Managed, v)
 			}
 		case *Received:
 			if field, ok := m.payloadField(r, m.Field(class, name)); ok {
@@ -155,6 +155,8 @@ func (m *Machine) setMember(receiver Value, name string, v Value) {
 		case *Unknown:
 			if expanded := m.Expand(r, name); expanded != receiver {
 				m.setMember(expanded, name, v)
+			} else if r.loaded || r.Injected {
+				m.noteStore(r.loaded, v)
 			}
 		}
 		return nil

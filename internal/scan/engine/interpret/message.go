@@ -22,19 +22,40 @@ func (r *Received) name() string {
 
 func (r *Received) selects() bool {
 	if r.Subject.Field == facts.FieldBody || r.Subject.Field == facts.FieldHeader {
-		return r.picksClass || lexicon.Discriminator.Has(r.name())
+		return r.chooses || lexicon.Discriminator.Has(r.name())
 	}
 	return true
 }
 
-// choosingClass marks the part of the message by which a serializer chooses, if it is a class that is chosen.
-func (m *Machine) choosingClass(v Value, isClass func() bool) Value {
-	if r, ok := v.(*Received); ok && m.preparing && r.Subject.Path != "" && !r.selects() && isClass() {
+// choosing marks a field that the code is about to choose by. In a serializer it selects if it is a class
+// that is chosen, and elsewhere if the test is among names and the recorder agrees.
+func (m *Machine) choosing(v Value, isClass, isName func() bool) Value {
+	r, ok := v.(*Received)
+	if !ok || r.Subject.Path == "" || r.selects() || m.recorder == nil {
+		return v
+	}
+	if !m.preparing && m.recording() && isName() {
+		m.recorder.Promote(m.ordinary(), r.Subject)
+	}
+	if m.preparing && isClass() || m.recorder.Promoted(r.Subject) {
 		marked := *r
-		marked.picksClass = true
+		marked.chooses = true
 		return &marked
 	}
 	return v
+}
+
+// comparesOften reports whether the running method has a chain of comparisons with strings.
+func (m *Machine) comparesOften(r Value) bool {
+	name, count := strings.ToLower(r.(*Received).name()), 0
+	m.frame.method.Body.Walk(func(n *ir.Node) {
+		if n.Op == ir.Binary && n.Text == "==" || n.Op == ir.Call && strings.HasPrefix(n.Text, "equals") {
+			if slices.ContainsFunc(wordsIn(n), func(word string) bool { return strings.HasSuffix(strings.ToLower(word), name) }) {
+				count++
+			}
+		}
+	})
+	return count > 1
 }
 
 // taint says whether a value follows from what a consumer selects on, and whether from any part of the message.

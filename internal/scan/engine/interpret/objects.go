@@ -184,6 +184,14 @@ func (m *Machine) className(v Value) Value {
 	})
 }
 
+// IsNamed gives the condition under which an event goes by a name: the given one, or if that is absent its class's.
+func (m *Machine) IsNamed(event, given Value, name string) *logic.Cond {
+	if Absent(given) {
+		given = m.className(event)
+	}
+	return m.equal(given, Literal(name))
+}
+
 // Underlying gives the unknown value that an object stands for, or any other value as it is.
 func Underlying(v Value) Value {
 	if o, ok := v.(*Object); ok && o.Placeholder {

@@ -12,6 +12,9 @@ import (
 func (m *Machine) execute(n *ir.Node) bool {
 	switch f := m.frame; n.Op {
 	case ir.Block:
+		if n.Text == ir.Stub {
+			m.Refuse("it is a stub")
+		}
 		for i, entry := 0, m.path; i < len(n.Kids) && !m.halted(); i++ {
 			m.eval(n.Kids[i])
 			m.simplifyPath(entry)

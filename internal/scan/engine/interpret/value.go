@@ -110,6 +110,9 @@ type Unknown struct {
 	Injected bool
 	// external marks what a request brings, and unused a parameter of a method that nothing calls.
 	external, unused bool
+	// share is how much of the message went into it, and loaded is set on what was looked up for the message.
+	share  dispatch.Share
+	loaded bool
 	// fieldOf is the class of the object that holds it.
 	fieldOf  *ir.Class
 	variable *logic.Var
@@ -128,8 +131,8 @@ type Received struct {
 	field *dispatch.PayloadField
 	// separator is set once the text has been split into words.
 	separator string
-	// picksClass is set where a serializer is seen to choose a class by it, whatever its name.
-	picksClass bool
+	// chooses is set where the code is seen to choose among messages by it, whatever its name.
+	chooses bool
 }
 
 // Encoded is a value written as JSON, or normalised.

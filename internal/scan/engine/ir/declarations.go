@@ -101,7 +101,9 @@ type Field struct {
 	// Adjusted marks a record's component that its compact constructor assigns.
 	Adjusted bool
 	Variadic bool
-	Class    *Class
+	// ByReference marks a parameter through which a function may assign to its caller's variable.
+	ByReference bool
+	Class       *Class
 }
 
 // The methods that every language has under some name. Lowering gives them these.

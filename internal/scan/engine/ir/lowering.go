@@ -6,6 +6,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // Make gives a node at the place of one in the source.
@@ -13,6 +14,14 @@ func Make(op Op, from *syntax.Node, text string, kids ...*Node) *Node {
 	n := &Node{Op: op, Text: text, Kids: kids}
 	if from != nil {
 		n.Line, n.Column = from.Line, from.Column
+	}
+	return n
+}
+
+// MarkStub gives a block the text Stub if all that its source holds is a remark such as "// TODO".
+func (n *Node) MarkStub(from *syntax.Node) *Node {
+	if len(n.Kids) == 0 && from != nil && lexicon.Stub(from.Text).Found() {
+		n.Text = Stub
 	}
 	return n
 }

@@ -39,7 +39,7 @@ const (
 	Reference              // receiver; Text is the method
 	Switch                 // subject, cases...
 	Case                   // body, labels...; the default has no label. Text is FallsThrough or empty
-	Block                  // statements...
+	Block                  // statements...; Text is Stub or empty
 	Declare                // [value]; Text, Type
 	If                     // condition, then, [else]
 	Loop                   // [condition], body, [update]
@@ -56,6 +56,9 @@ const (
 
 // FallsThrough marks a Case whose body runs on into the next one's.
 const FallsThrough = "falls through"
+
+// Stub marks a Block that has yet to be written.
+const Stub = "stub"
 
 // Node is an expression or a statement.
 type Node struct {

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -18,6 +19,8 @@ type test struct {
 	barringChance, barringErrors *logic.Cond
 	// onError is set where the condition compares an error with nil.
 	onError bool
+	// troubled is set where it holds for a bad, old or redelivered message.
+	troubled bool
 }
 
 func plainTest(holds *logic.Cond) test {
@@ -46,7 +49,7 @@ func across(tests []test, join func([]*logic.Cond) *logic.Cond) test {
 func (m *machine) noneOf(tests ...test) test {
 	if len(tests) == 1 { // every "if" comes here
 		t := tests[0]
-		return test{m.space.Not(t.holds), m.space.Not(t.barringChance), m.space.Not(t.barringErrors), t.onError}
+		return test{holds: m.space.Not(t.holds), barringChance: m.space.Not(t.barringChance), barringErrors: m.space.Not(t.barringErrors), onError: t.onError}
 	}
 	return across(tests, func(conds []*logic.Cond) *logic.Cond { return m.space.Not(m.space.AnyOf(conds)) })
 }
@@ -80,6 +83,9 @@ func (m *machine) branch(entry *logic.Cond, t test, run func()) *logic.Cond {
 	if t.onError && !m.space.Overlap(entry, t.barringErrors) {
 		m.failing.atAll++
 	}
+	if t.troubled {
+		m.failing.troubled++
+	}
 	run()
 	m.failing = outer
 	return m.path
@@ -93,12 +99,16 @@ func (m *machine) execIf(s *ast.IfStmt) {
 	}
 	t := m.evalTest(s.Cond)
 	entry, otherwise := m.path, m.noneOf(t)
+	if m.noteAssumed(t); m.message != nil && !t.holds.ReadsMessage() && !t.onError {
+		t.troubled, otherwise.troubled = troubleIn(s.Init, s.Cond)
+	}
 	if !t.onError || t.barringErrors.ReadsMessage() {
 		m.noteTest(dispatch.If, s.Pos(), []option{{t.barringErrors, s.Pos()}})
 	}
 	var entered, passed bool
 	taken := m.branch(entry, t, func() {
 		entered = true
+		m.noteStub(s.Body.List, s.Body.Lbrace, s.Body.Rbrace)
 		m.block(s.Body.List)
 	})
 	if taken == logic.False && m.space.Implies(t.barringChance, t.holds) {
@@ -130,7 +140,9 @@ func (m *machine) execSwitch(s *ast.SwitchStmt) {
 	}
 	var tag value
 	if s.Tag != nil {
-		tag = m.eval(s.Tag)
+		if tag = m.eval(s.Tag); hasCase(s.Body) {
+			m.promote(tag)
+		}
 	}
 	tests := make([]test, len(s.Body.List))
 	for i, clause := range s.Body.List {
@@ -185,6 +197,8 @@ func (m *machine) execClauses(pos token.Pos, body *ast.BlockStmt, tests []test, 
 	}
 	if len(options) > 0 {
 		m.noteTest(dispatch.Switch, pos, options)
+	} else {
+		m.noteAssumed(rest)
 	}
 	entry, env := m.path, m.frame.env
 	ends, fallen := []*logic.Cond{s.And(entry, rest.holds)}, logic.False
@@ -195,6 +209,11 @@ func (m *machine) execClauses(pos token.Pos, body *ast.BlockStmt, tests []test, 
 		}
 		end := m.branch(entry, across([]test{t, plainTest(fallen)}, s.AnyOf), func() {
 			bind(i)
+			if i+1 < len(tests) {
+				m.noteStub(clause.Body, clause.Colon, body.List[i+1].Pos())
+			} else {
+				m.noteStub(clause.Body, clause.Colon, body.Rbrace)
+			}
 			m.block(clause.Body)
 		})
 		if fallen, m.frame.env = logic.False, env; fallsThrough(clause) {
@@ -295,8 +314,10 @@ func (m *machine) hasType(v value, typ types.Type) *logic.Cond {
 		return truthOf(typ == types.Typ[types.UntypedNil] && v == (null{}))
 	}
 	actual := m.typeOf(v)
-	if u, ok := v.(*unknown); ok && u.selectsOn() && m.typeOf(u) == nil && isBasic(typ, types.IsString) {
+	if u, ok := v.(*unknown); ok && m.selectsOn(u) && m.typeOf(u) == nil && isBasic(typ, types.IsString) {
 		return logic.True
+	} else if ok && m.message != nil && u.subject != nil && u.subject.Path != "" && oneofCase(typ) != "" {
+		return m.space.Is(m.testVariable(facts.Condition{Op: facts.OpEquals, Subject: *u.subject}), oneofCase(typ))
 	}
 	if _, generic := typ.(*types.TypeParam); generic || !valid(typ) || !valid(actual) {
 		return m.space.Maybe()

@@ -12,7 +12,7 @@ import (
 
 func (m *machine) evalBuiltin(name string, e *ast.CallExpr) value {
 	if len(e.Args) == 0 {
-		return m.lost(e.Pos(), "it is the result of "+name, nil)
+		return &unknown{name: name, pos: e.Pos(), why: "it is the result of " + name}
 	}
 	switch name {
 	case "make":
@@ -33,12 +33,16 @@ func (m *machine) evalBuiltin(name string, e *ast.CallExpr) value {
 	}
 	switch {
 	case name == "panic":
-		return m.die()
+		return m.die(e.Pos())
 	case name == "print" || name == "println":
 		m.do(dispatch.Observe)
-	case name == "close" || name == "clear":
-		m.do(dispatch.Call)
+	case name == "close":
+		m.do(dispatch.Change)
+	case name == "clear":
+		defer m.assignTo(e.Args[0], false)()
+		m.remove(args[0], null{})
 	case name == "delete" && len(args) == 2:
+		defer m.assignTo(e.Args[0], false)()
 		m.remove(args[0], args[1])
 	case name == "append" && isCharacter(element(m.staticType(e.Args[0]))):
 		return m.std.appendCharacters(e, args)

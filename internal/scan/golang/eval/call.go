@@ -40,6 +40,11 @@ type frame struct {
 	failedAt token.Pos
 	// examinations is the machine's count when the function was called.
 	examinations int
+	// message is the one that was being followed then, and tests how often it had been tested.
+	message *delivering
+	tests   int
+	// command is the subcommand that is running, of which a process runs only one.
+	command *body
 }
 
 // call is a call whose arguments have been evaluated.
@@ -139,6 +144,10 @@ func (m *machine) boxed(v value, arg ast.Expr, callee value, i int) value {
 // apply calls any value.
 func (m *machine) apply(callee value, c *call) value {
 	m.steps++
+	if several, ok := m.narrow(callee).(*choice); ok && !several.alts[0].when.ReadsMessage() {
+		m.failing.guessed++
+		defer func() { m.failing.guessed-- }()
+	}
 	return m.each(callee, func(callee value) value {
 		if m.path == logic.False {
 			return null{}
@@ -161,9 +170,16 @@ func (m *machine) enter(f *function, c *call, used *usage) value {
 		fn: f, pkg: f.body.pkg, caller: caller, site: c.pos, args: c.args, typeArgs: m.infer(f, c.args),
 		env: f.env, entry: m.path, failing: m.failing, role: max(f.body.role(), caller.role), examinations: m.examinations,
 	}
+	if fr.command = caller.command; f.isCommand {
+		fr.command = f.body
+	}
+	if message != nil {
+		fr.message, fr.tests = message, message.recorder.Tests()
+	}
 	m.frame, used.active = fr, append(used.active, fr)
 	m.effort.depth++
 	m.bindParameters(f, c)
+	m.noteStub(f.body.block.List, f.body.block.Lbrace, f.body.block.Rbrace)
 	m.block(f.body.block.List)
 	v := m.leave()
 	m.requeues.noteHandlerLeft(fr)

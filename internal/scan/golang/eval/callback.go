@@ -33,7 +33,7 @@ func (m *machine) handToUnseen(t target, c *call, onlyFunctions bool) {
 				m.callBack(f, t, p, c.pos)
 			} else if r, ok := v.(*record); ok && depth < reach && (typ == nil || opaque(typ) || !m.inProject(typePos(typ))) {
 				for _, f := range r.fields {
-					visit(f.value, hookPhase(f.name, p), depth+1)
+					visit(asCommand(typ, f), hookPhase(f.name, p), depth+1)
 				}
 				return false
 			} else if named, ok := pointee(typ).(*types.Named); ok && m.inProject(named.Obj().Pos()) {
@@ -69,6 +69,17 @@ func typePos(t types.Type) token.Pos {
 		return named.Obj().Pos()
 	}
 	return token.NoPos
+}
+
+// asCommand gives the value of a library's field, marked if it is what a subcommand runs: cobra.Command{Run: serve}.
+func asCommand(owner types.Type, f field) value {
+	run, ok := f.value.(*function)
+	if !ok || typeName(owner) != "Command" || !lexicon.CommandBody.Has(f.name) {
+		return f.value
+	}
+	marked := *run
+	marked.isCommand = true
+	return &marked
 }
 
 func hookPhase(name string, otherwise phase) phase {

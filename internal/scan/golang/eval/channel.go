@@ -233,6 +233,7 @@ func (m *machine) execSelect(s *ast.SelectStmt) {
 		}
 		if m.offer != nil && slices.ContainsFunc(alternativesOf(sources[i]), func(a alt) bool { return m.offer.channel.same(a.value) }) {
 			m.execComm(clause.(*ast.CommClause), sources[i])
+			m.flushBatch(clauses, i)
 			return
 		}
 	}
@@ -248,6 +249,23 @@ func (m *machine) execSelect(s *ast.SelectStmt) {
 		ends, m.frame.env, m.message = append(ends, m.path), env, message
 	}
 	m.path = m.space.AnyOf(ends)
+}
+
+// flushBatch runs the other clauses of a select whose one clause has only put the message in a list, as later turns will:
+//
+//	case d := <-deliveries: batch = append(batch, d)
+//	case <-ticker.C:        flush(batch)
+func (m *machine) flushBatch(clauses []ast.Stmt, taken int) {
+	if m.message == nil || !m.message.kept.IsValid() {
+		return
+	}
+	entry, env := m.path, m.frame.env
+	for i, clause := range clauses {
+		if i != taken && !m.hasDispatched() {
+			m.block(clause.(*ast.CommClause).Body)
+			m.path, m.frame.env = entry, env
+		}
+	}
 }
 
 func receiveOperand(comm ast.Stmt) ast.Expr {

@@ -184,7 +184,8 @@ func identityOf(v value) identity {
 			return identity{spelling: s, origin: v.origin.pos}
 		}
 	case *unknown:
-		if v.subject == nil && v.variable == nil && (v.kind == 0 || v.kind == result) {
+		// A method of an object that holds something, as reflect.New(t).Interface is, depends on which object that is.
+		if owner, _ := v.of.(*unknown); v.subject == nil && v.variable == nil && (v.kind == 0 || v.kind == result) && (owner == nil || owner.holds == nil) {
 			return identity{spelling: v.pkg, origin: -1 - token.Pos(v.carries)}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"hash/maphash"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 )
 
@@ -16,6 +15,8 @@ type clientCall struct {
 	*call
 	row      clients.Row
 	receiver value
+	// parks is set for a publish that sets the message being consumed aside.
+	parks bool
 }
 
 func (cl *client) argument(c clientCall, arg clients.Arg) value {
@@ -50,18 +51,13 @@ func (cl *client) fitsRow(row clients.Row, t target, c *call) bool {
 
 // perform does what a row says, and gives the call's results.
 func (cl *client) perform(row clients.Row, receiver value, made *call) value {
-	c := clientCall{made, row, receiver}
+	c := clientCall{call: made, row: row, receiver: receiver}
 	if cl.probing {
 		return null{}
 	}
 	switch row.Does {
 	case clients.Publish:
-		// An answer such as "unknown operation" is sent for what is not handled, too.
-		if key, ok := cl.argument(c, row.Key).(*unknown); ok && key.name == "ReplyTo" && key.carries == carriesID {
-			cl.do(dispatch.Call)
-		} else {
-			cl.do(dispatch.Work)
-		}
+		c.parks = cl.notePublish(c)
 		cl.publish(c)
 	case clients.DeclareExchange:
 		cl.declareExchange(c)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
@@ -20,6 +21,8 @@ func (m *machine) callCodec(t target, c *call) value {
 		return tupleOf(m.encode(c.args[0]), null{})
 	case (t.name == "NewDecoder" || t.name == "NewEncoder") && len(c.args) > 0:
 		return &unknown{kind: result, pkg: t.pkg, name: t.name, pos: c.pos, holds: c.args[0], variable: m.space.NewVar(nil)}
+	case lexicon.JSONPackage.Has(t.pkg) && lexicon.PathReader.Has(t.name):
+		return m.readPath(t, c)
 	case t.name == "Encode" && len(c.args) == 1:
 		if out, ok := t.holds.(pointer); ok && opaque(out.cell.typ) {
 			m.store(out.to(bufferContent), m.encode(c.args[0]))
@@ -136,6 +139,7 @@ func (m *machine) filling(t target, source value, p pointer, outcome *unknown, p
 		!lexicon.ReadingRows.Has(t.name) && (lexicon.SettingsType.Has(typeName(typ)) || fromFile(from))):
 		return m.settings.configured(before, typ, "", pos)
 	case lexicon.ReadingRows.Has(t.name) || strings.Contains(t.pkg, "mongo"):
+		u.loaded, u.share = m.message != nil, dispatch.Nothing
 		if u.kind, u.why = stored, "it is read from a database, and no insert of it was found"; outcome.kind == stored {
 			u.name = outcome.name
 		}

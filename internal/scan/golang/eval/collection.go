@@ -20,6 +20,9 @@ func (m *machine) liveEntries(t table) []entry {
 	replaced := map[string]*logic.Cond{}
 	live := make([]entry, 0, len(all))
 	for _, e := range slices.Backward(all) {
+		if e.command != nil && m.frame.command != nil && e.command != m.frame.command {
+			continue
+		}
 		if key, ok := literal(e.key); ok {
 			stored := e.when
 			if later := replaced[key]; later != nil {
@@ -175,7 +178,7 @@ func (m *machine) indexUnknown(u *unknown, index value) (item, present value) {
 		m.doubtAttempts()
 	}
 	d := u.derived(u.name, element(u.typ))
-	d.item = u.kind == result || u.item || u.alias != ""
+	d.item, d.loaded = u.kind == result || u.item || u.alias != "", u.loaded || u.carries == 0 && m.carried(index) != 0
 	if m.carried(index) >= carriesKey && !holdsNoName(d.typ) {
 		d.carries |= carriesKey
 		d.why = "the table that the key is looked up in is filled, at least in part, by code that was not followed"
@@ -188,7 +191,11 @@ func (m *machine) lookUp(t table, key value, pos token.Pos) (item, present value
 	var alts []alt
 	var hits []*logic.Cond
 	var options []option
-	for _, e := range m.liveEntries(t) {
+	live := m.liveEntries(t)
+	if len(live) > 0 && isFixed(live[0].key) {
+		m.promote(key)
+	}
+	for _, e := range live {
 		if hit := m.space.And(e.when, m.equal(key, e.key)); hit != logic.False {
 			alts, hits = append(alts, alt{hit, m.narrow(e.value)}), append(hits, hit)
 			if hit.ReadsMessage() {
@@ -200,7 +207,7 @@ func (m *machine) lookUp(t table, key value, pos token.Pos) (item, present value
 	if len(options) > 0 && (t.typ == nil || holdsHandlers(element(t.typ))) {
 		m.noteTest(dispatch.Registry, pos, options)
 	} else if len(options) > 0 {
-		m.noteTest(dispatch.Switch, pos, options)
+		m.noteTest(dispatch.Lookup, pos, options)
 	}
 	if more := t.entries().more; more != nil {
 		item, present := m.indexUnknown(more, key)
@@ -229,6 +236,10 @@ func (m *machine) assignIndex(e *ast.IndexExpr, v value) {
 		switch container := container.(type) {
 		case table:
 			m.put(container, index, v, e.Pos())
+		case *unknown:
+			if container.carries == 0 || container.loaded {
+				m.noteStore(&cell{}, index, v)
+			}
 		case *list:
 			items := slices.Clone(container.items.all)
 			m.steps += len(items) / 8
@@ -251,7 +262,7 @@ func (m *machine) assignIndex(e *ast.IndexExpr, v value) {
 }
 
 func (m *machine) put(t table, key, v value, pos token.Pos) {
-	m.noteStore(t.cell, v)
+	m.noteStore(t.cell, key, v)
 	m.each(key, func(key value) value {
 		if spelled, ok := key.(*text); ok && holdsHandlers(element(t.typ)) {
 			pos = m.siteOf(pos, spelled, nil)
@@ -260,7 +271,11 @@ func (m *machine) put(t table, key, v value, pos token.Pos) {
 		if _, named := literal(key); (guard != logic.True || !named) && !holdsFunction(v) && !isString(v) {
 			content.uncertain++
 		}
-		content.items = content.items.push(entry{guard, key, v, pos})
+		added := entry{when: guard, key: key, value: v, at: pos}
+		if holdsHandlers(element(t.typ)) {
+			added.command = m.frame.command
+		}
+		content.items = content.items.push(added)
 		if _, unnamed := key.(*unknown); unnamed && len(content.items.all) <= maxHistory && holdsNoName(element(t.typ)) && m.accumulates(t.cell) {
 			content.items = m.foldCounts(content.items)
 		}
@@ -278,10 +293,10 @@ func (m *machine) put(t table, key, v value, pos token.Pos) {
 func (m *machine) remove(from, key value) {
 	t, ok := from.(table)
 	if !ok {
-		m.noteStore(&cell{}, key)
+		m.noteStore(&cell{}, key, null{})
 		return
 	}
-	m.noteStore(t.cell, key)
+	m.noteStore(t.cell, key, null{})
 	if name, known := literal(key); known && m.tasks.phase == phaseMain && m.guardFor(t.cell) == logic.True {
 		content := *t.entries()
 		m.steps += len(content.items.all) / 8

@@ -98,7 +98,8 @@ func (m *machine) evalMap(e *ast.CompositeLit, typ types.Type) value {
 	content := &entries{}
 	for _, elt := range e.Elts {
 		if kv, ok := elt.(*ast.KeyValueExpr); ok {
-			content.items = content.items.push(entry{logic.True, m.evalElement(kv.Key, keyType), m.evalElement(kv.Value, element(typ)), kv.Pos()})
+			key, v := m.evalElement(kv.Key, keyType), m.evalElement(kv.Value, element(typ))
+			content.items = content.items.push(entry{when: logic.True, key: key, value: v, at: kv.Pos()})
 		}
 	}
 	return table{typ, m.newCell(content, nil)}

@@ -106,9 +106,7 @@ func (ef *effort) unfollowed(b *body, c *call, carries carried, why string) valu
 	if !ef.relevant[b] {
 		ef.lend(c)
 	}
-	if carries >= carriesKey {
-		ef.loseMessage(c.pos, why)
-	}
+	ef.handOver(c.pos, carries, why)
 	return ef.unknownResults(b.signature, &unknown{name: b.name(), pos: c.pos, why: why, carries: carries &^ (carriesKey | carriesDelivery)})
 }
 
@@ -134,8 +132,9 @@ func (ef *effort) enterOnce(f *function, c *call, used *usage, carries carried, 
 		site    token.Pos
 		message *delivering
 		reach   *logic.Cond
+		command *body
 	}
-	k := key{call: ef.fingerprint(f, c.args), message: ef.message}
+	k := key{call: ef.fingerprint(f, c.args), message: ef.message, command: ef.frame.command}
 	if slices.ContainsFunc(c.args, func(v value) bool { _, ok := v.(*text); return ok }) {
 		k.site = c.pos
 	}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
@@ -29,6 +30,7 @@ func (m *machine) execReturn(s *ast.ReturnStmt) {
 			}
 			results[i] = m.assignable(v, declared.At(i).Type())
 			m.noteClassified(v, declared.At(i).Type())
+			m.noteResult(s.Results[min(i, len(s.Results)-1)], v, declared.At(i).Type())
 			m.requeues.noteAnswer(v, declared.At(i).Type(), s.Pos())
 		}
 	}
@@ -115,7 +117,8 @@ func withoutFailures(exits []exit) (kept, failures []exit) {
 }
 
 // die ends the path, as panic and os.Exit do.
-func (m *machine) die() value {
+func (m *machine) die(pos token.Pos) value {
+	m.refuse(pos, "the program ends here")
 	m.path = logic.False
 	return null{}
 }

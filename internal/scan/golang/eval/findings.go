@@ -160,6 +160,9 @@ func (cl *client) dispatchOf(c *consumer) facts.Dispatch {
 	if cl.space.Work > cl.space.Limit {
 		return unknown(c.At, "the handler is too large to follow")
 	}
+	if message.abandoned {
+		d.Doubt("the handler is too large to follow")
+	}
 	if message.recorder.Selects() {
 		return d
 	}

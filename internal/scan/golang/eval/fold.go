@@ -24,7 +24,7 @@ type likeness struct {
 // message's key, or a value that its condition narrows.
 func likenessOf(a alt) (likeness, bool) {
 	u, ok := a.value.(*unknown)
-	if !ok || u.selectsOn() || u.carries >= carriesKey || u.kind != 0 && u.kind != result ||
+	if !ok || u.namesKind() || u.carries >= carriesKey || u.kind != 0 && u.kind != result ||
 		u.holds != nil || u.native != nil || u.assigned != nil || u.typ != nil && !isBasic(u.typ, types.IsString|types.IsNumeric|types.IsBoolean) {
 		return likeness{}, false
 	}
@@ -93,7 +93,7 @@ func (m *machine) foldCounts(items sequence[entry]) sequence[entry] {
 	key := func(e entry) alt { return alt{e.when, e.key} }
 	fewer := folded(items.all, key, func(into *entry, other entry) {
 		joined := m.either(key(*into), key(other))
-		*into = entry{joined.when, joined.value, m.oneOf([]value{into.value, other.value}), into.at}
+		*into = entry{when: joined.when, key: joined.value, value: m.oneOf([]value{into.value, other.value}), at: into.at}
 	})
 	if fewer == nil {
 		return items

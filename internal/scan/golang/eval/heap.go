@@ -113,7 +113,7 @@ func (m *machine) deref(v value) value {
 }
 
 func (m *machine) store(p pointer, v value) {
-	m.noteStore(p.cell, v)
+	m.noteStore(p.cell, nil, v)
 	m.handByField(p, v)
 	guard := m.guardFor(p.cell)
 	m.overwrite(p.cell, m.updated(p.cell.value, p.path, func(old value) value {

@@ -67,7 +67,7 @@ func mayBeAbsent(v value, variable *types.Var) bool {
 func (m *machine) asStore(t table, e *ast.IndexExpr, key value) table {
 	id, unnamed := key.(*unknown)
 	variable, item := m.variableAt(e.X), element(t.typ)
-	if !unnamed || id.selectsOn() || id.carries >= carriesKey || variable == nil || !m.filled[variable.Origin()] ||
+	if !unnamed || m.selectsOn(id) || id.carries >= carriesKey || variable == nil || !m.filled[variable.Origin()] ||
 		!m.accumulates(t.cell) || holdsFunctions(item) || isBasic(item, types.IsNumeric) || t.entries().more != nil || len(m.liveEntries(t)) > 0 {
 		return t
 	}

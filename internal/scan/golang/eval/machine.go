@@ -66,6 +66,7 @@ type machine struct {
 	initializing bool
 	// addressing is the frame that is evaluating the target of an assignment, which reads no field.
 	addressing *frame
+	assigning  assigning
 	// contentVariables holds the opaque variables that stand for a part of a message.
 	contentVariables map[*logic.Var]content
 
@@ -124,7 +125,7 @@ func newMachine(ctx context.Context, x *Index, entry *load.Package, program link
 	m.matchers = matchers{m, map[matcherKey]facts.Op{}}
 	m.modes = modes{machine: m, harmless: map[token.Pos]bool{}}
 	m.requeues = requeueSearch{m, map[ast.Expr]topics{}}
-	m.settings = settings{m, given, map[string]value{}}
+	m.settings = settings{m, given, map[string]value{}, map[string]*logic.Var{}}
 	m.std = standardLibrary{m, map[pointer]bool{}, map[pointer]*cell{}}
 	m.tasks = scheduler{machine: m, handed: map[uint64]*function{}}
 	return m
@@ -193,8 +194,13 @@ func (m *machine) global(variable *types.Var) *cell {
 	return m.globalCell[variable]
 }
 
-// failing counts the enclosing branches that only an error leads to.
-type failing struct{ byChance, atAll int }
+// failing counts the enclosing branches that are off a message's ordinary way.
+type failing struct {
+	// byChance and atAll count those that only an error leads to.
+	byChance, atAll int
+	// troubled counts those for a bad, old or redelivered message, and guessed the calls that may be of another function.
+	troubled, guessed int
+}
 
 // state is where a run stands, apart from the heap.
 type state struct {

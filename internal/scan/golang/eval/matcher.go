@@ -28,7 +28,7 @@ func (ms *matchers) callMatcher(f *function, c *call) (value, bool) {
 	if len(c.args) != 2 || results.Len() != 1 || !isBasic(results.At(0).Type(), types.IsBoolean) {
 		return nil, false
 	}
-	at := slices.IndexFunc(c.args, func(v value) bool { u, ok := v.(*unknown); return ok && u.selectsOn() })
+	at := slices.IndexFunc(c.args, func(v value) bool { u, ok := v.(*unknown); return ok && ms.selectsOn(u) })
 	if at < 0 {
 		return nil, false
 	}

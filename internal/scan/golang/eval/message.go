@@ -2,7 +2,6 @@ package eval
 
 import (
 	"go/token"
-	"go/types"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
@@ -122,54 +121,9 @@ func (m *machine) noteEmptySwitch(pos token.Pos) {
 	}
 }
 
-func (m *machine) do(act dispatch.Act) {
-	if !m.following() {
-		return
-	}
-	// Saving or republishing a message that has failed is not handling it.
-	if m.failing.atAll > 0 && act > dispatch.Call {
-		act = dispatch.Call
-	}
-	if act = m.frame.role.limit(act); act == dispatch.Work {
-		m.works++
-	}
-	m.message.recorder.Do(m.path, act)
-}
-
-// noteClassified records that a branch sets or returns something of substance.
-func (m *machine) noteClassified(v value, typ types.Type) {
-	if m.message != nil && v != (null{}) && v != (failure{}) && typ != errorType && typeName(typ) != "Action" {
-		m.do(dispatch.Classify)
-	}
-}
-
-// noteStore records a change to what outlives the message. Keeping its content,
-// or dropping what that names, is work.
-func (m *machine) noteStore(c *cell, v value) {
-	if m.message == nil || c.serial > m.message.since {
-		return
-	}
-	m.do(dispatch.Call)
-	// For every message, keeping its ID is book-keeping; for some, it is what the branch is for.
-	if carries := m.carried(v); carries&carriesContent != 0 || carries == carriesID && m.space.Project(m.path) != logic.True {
-		m.do(dispatch.Prepare)
-		if isList(v) && carries >= carriesKey {
-			m.message.kept = m.frame.projectSite(m)
-		}
-	}
-}
-
 func isList(v value) bool {
 	_, ok := v.(*list)
 	return ok
-}
-
-// noteSignal records the waking of another goroutine. Made for every message it
-// is a semaphore or a heartbeat; made for some, it is what the branch is for.
-func (m *machine) noteSignal(item types.Type) {
-	if m.following() && item != errorType && m.space.Project(m.path) != logic.True {
-		m.do(dispatch.Prepare)
-	}
 }
 
 func (m *machine) loseMessage(pos token.Pos, why string) {
@@ -193,7 +147,7 @@ func (m *machine) handOver(pos token.Pos, carries carried, why string) {
 // message chose it, the table has no entry for that message, and the program crashes.
 func (m *machine) callNil(c *call) {
 	if m.following() && !m.message.recorder.Selective(m.path) && m.space.Project(m.path) != logic.True && m.message.lookedUp {
-		m.die()
+		m.die(c.pos)
 	} else {
 		m.handOver(c.pos, m.carried(c.args...), "the handler that is called here was not seen to be set")
 	}

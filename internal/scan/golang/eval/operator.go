@@ -94,8 +94,9 @@ func (m *machine) evalEqual(e *ast.BinaryExpr) *logic.Cond {
 	}
 	a, b := m.eval(left), m.eval(right)
 	m.notePresenceTest(e.Op, a, b)
+	m.noteCompared(left, a, b)
 	switch variable := m.variableAt(left); {
-	case m.isError(left) && isNil(right):
+	case (m.isError(left) || isRecovered(a)) && isNil(right):
 		chance := m.space.Maybe()
 		failed := m.space.Or(m.certainlyFailed(a), chance)
 		m.errorTests = append(m.errorTests, errorTest{chance: chance, any: failed})
@@ -108,6 +109,11 @@ func (m *machine) evalEqual(e *ast.BinaryExpr) *logic.Cond {
 		return m.space.Or(m.equal(a, b), m.space.Maybe())
 	}
 	return m.equal(a, b)
+}
+
+func isRecovered(v value) bool {
+	u, ok := v.(*unknown)
+	return ok && u.name == "recover" && u.pkg == "" && u.of == nil
 }
 
 func isNil(e ast.Expr) bool {

@@ -1,11 +1,14 @@
 package eval
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
@@ -27,14 +30,15 @@ func (cl *client) recordPublish(c clientCall, key, exchange *text) {
 	entry := cl.path
 	cl.each(cl.narrow(cl.outbox.fromRow(cl.argument(c, c.row.Body))), func(body value) value {
 		p := facts.Publish{Exchange: exchange.name(), Key: key.name(), Constant: cl.constantOf(key), Payloads: cl.payloadsOf(body)}
-		p.Failed = cl.failing.atAll > 0 && cl.carried(body)&carriesContent != 0 && !isEncoded(body)
+		p.Failed = (cl.failing.atAll > 0 || c.parks) && cl.carried(body)&carriesContent != 0 && !isEncoded(body)
 		if r := cl.outbox.current; r != nil {
 			p.Evidence = cl.evidenceOfRow(r, c.pos, key, exchange)
 		} else {
 			p.Evidence = cl.evidence(c.pos, key, body, "publishes it", exchange)
 		}
 		cl.noteUnresolved("publish", p.At, map[string]*text{"key": key, "exchange": exchange})
-		subjects, values := cl.travelling(c, body)
+		subjects, values, others := cl.travelling(c, body)
+		p.Fields = others
 		cl.spellAll(values, c.pos, func(texts []*text) {
 			p.Carries = nil
 			for i, t := range texts {
@@ -65,12 +69,17 @@ func (cl *client) evidenceOfRow(r *row, publishedAt token.Pos, key, exchange *te
 	return e
 }
 
-// travelling gives what a consumer might dispatch on, besides the key.
-func (cl *client) travelling(c clientCall, body value) (subjects []facts.Subject, values []value) {
+// travelling gives what a consumer is likely to dispatch on besides the key, and the other fields whose values are fixed.
+func (cl *client) travelling(c clientCall, body value) (subjects []facts.Subject, values []value, others []facts.Carried) {
 	add := func(field facts.Field, path string, v value) {
-		if _, isNumber := alternativesOf(v)[0].value.(number); (isString(v) || isNumber) &&
-			(path == "" || lexicon.Discriminator.Has(path) || field == facts.FieldHeader && !isChoice(v)) {
-			subjects, values = append(subjects, facts.Subject{Field: field, Path: path}), append(values, v)
+		kind := cl.each(v, func(v value) value { return cmp.Or[value](oneofText(cl.typeOf(v)), v) })
+		_, isNumber := alternativesOf(kind)[0].value.(number)
+		switch {
+		case !isString(kind) && !isNumber:
+		case path == "" || lexicon.Discriminator.Has(path) || field == facts.FieldHeader && !isChoice(v) || !isString(v) && !isNumber:
+			subjects, values = append(subjects, facts.Subject{Field: field, Path: path}), append(values, kind)
+		case len(others) < dispatch.MaxFields:
+			others = append(others, fixedValues(field, path, v)...)
 		}
 	}
 	add(facts.FieldType, "", cl.outbox.fromRow(cl.argument(c, c.row.Type)))
@@ -93,8 +102,36 @@ func (cl *client) travelling(c clientCall, body value) (subjects []facts.Subject
 	}
 	if e, ok := body.(*encoded); ok {
 		visit(e.payload, "", 0)
+	} else if spelled, ok := body.(*text); ok && len(spelled.defaults) == 0 {
+		for _, f := range dispatch.FieldsOfJSON(spelled.name()) {
+			add(f.Field, f.Path, plainText(f.Value))
+		}
 	}
-	return subjects, values
+	return subjects, values, others
+}
+
+func oneofText(t types.Type) value {
+	if name := oneofCase(t); name != "" {
+		return plainText(name)
+	}
+	return nil
+}
+
+// fixedValues gives each value that a field may have, if the code fixes them all. A plain number is data, but one of a named type is an enum's.
+func fixedValues(field facts.Field, path string, v value) (values []facts.Carried) {
+	for _, a := range alternativesOf(v) {
+		s, _ := literal(a.value)
+		if n, ok := a.value.(number); ok && typeName(n.typ) != "" {
+			s = strconv.FormatInt(n.n, 10)
+		} else if !isFixed(a.value) {
+			return nil
+		}
+		if !dispatch.MaySelect(path, s) {
+			return nil
+		}
+		values = append(values, facts.Carried{Field: field, Path: path, Value: s})
+	}
+	return values
 }
 
 // payloadsOf gives the marshalled type, and those that an envelope wraps.

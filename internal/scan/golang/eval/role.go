@@ -35,7 +35,7 @@ func (r role) limit(act dispatch.Act) dispatch.Act {
 	switch {
 	case r == roleObserves:
 		return min(act, dispatch.Observe)
-	case r != roleOrdinary && act == dispatch.Call:
+	case r != roleOrdinary && (act == dispatch.Call || act == dispatch.Change):
 		return dispatch.Classify
 	case r == roleValidates && act == dispatch.Work:
 		return dispatch.Prepare

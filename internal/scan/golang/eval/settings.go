@@ -21,6 +21,8 @@ type settings struct {
 	given map[string][]string
 	// fallbacks holds the defaults that the program has registered, by the setting's name in lower case.
 	fallbacks map[string]value
+	// asked holds the variable of each setting that the program has asked about, as in viper.IsSet(name).
+	asked map[string]*logic.Var
 }
 
 var flagDefinition = regexp.MustCompile(`^(String|StringSlice|StringArray|Bool|Int|Int64|Uint|Duration|Float64)(Var)?(P)?$`)
@@ -28,7 +30,7 @@ var flagDefinition = regexp.MustCompile(`^(String|StringSlice|StringArray|Bool|I
 // newSetting gives the value of a setting: the configured one, else the default, else unknown.
 func (set *settings) newSetting(name string, fallback value, typ types.Type, pos token.Pos) value {
 	u := set.lost(pos, "it is read from the setting "+name+", which has no default in the code", typ)
-	u.kind, u.name = setting, name
+	u.kind, u.name, u.variable = setting, name, set.asked[name]
 	if given := set.given[name]; len(given) > 0 {
 		values := make([]value, len(given))
 		for i, s := range given {
@@ -108,6 +110,9 @@ func (set *settings) callSettings(t target, c *call) value {
 	case t.name == "Must":
 		return c.arg(0)
 	case !named:
+	case t.name == "IsSet" || t.name == "Exists":
+		set.asked[name] = cmp.Or(set.asked[name], set.space.NewVar(nil))
+		return boolean{set.space.Not(set.equal(set.newSetting(name, nil, nil, c.pos), plainText("")))}
 	case t.name == "SetDefault":
 		set.fallbacks[strings.ToLower(name)] = c.arg(1)
 		return null{}

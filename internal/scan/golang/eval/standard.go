@@ -45,7 +45,7 @@ func (lib *standardLibrary) callStandard(t target, c *call) value {
 	case t.pkg == "sync", base == "errgroup":
 		return lib.callSync(t, c)
 	case t.pkg == "os" && t.name == "Exit", t.pkg == "runtime" && t.name == "Goexit":
-		return lib.die()
+		return lib.die(c.pos)
 	case t.name == "String" && t.receiver == nil && len(c.args) == 1 && (base == "proto" || base == "aws"):
 		return pointer{cell: lib.newCell(c.args[0], nil)}
 	}
@@ -259,6 +259,8 @@ func (lib *standardLibrary) callSync(t target, c *call) value {
 			return null{}
 		}
 		lib.done[p] = lib.message == nil
+		defer func(command *body) { lib.frame.command = command }(lib.frame.command)
+		lib.frame.command = nil // whichever command comes first does it for all
 		return lib.apply(c.arg(0), &call{pos: c.pos})
 	case t.receiverType == "Map":
 		if lib.syncMaps[p] == nil {
@@ -282,8 +284,8 @@ func (lib *standardLibrary) callSyncMap(content table, name string, c *call) val
 			item, present := lib.lookUp(content, c.arg(0), c.pos)
 			return tupleOf(item, present)
 		}
-	case "Delete", "LoadAndDelete", "Swap":
-		lib.noteStore(content.cell, c.arg(0))
+	case "Delete", "LoadAndDelete", "Swap", "Clear":
+		lib.noteStore(content.cell, c.arg(0), null{})
 	case "Range":
 		live := lib.liveEntries(content)
 		for _, e := range live {

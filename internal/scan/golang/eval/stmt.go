@@ -44,7 +44,7 @@ func (m *machine) exec(s ast.Stmt, label string) {
 		if s.Tok == token.DEC {
 			op = token.SUB
 		}
-		m.assign(s.X, m.arithmetic(s.Pos(), op, m.eval(s.X), number{n: 1}))
+		m.count(s.X, m.arithmetic(s.Pos(), op, m.eval(s.X), number{n: 1}))
 	case *ast.BlockStmt:
 		m.block(s.List)
 	case *ast.IfStmt:
@@ -152,10 +152,13 @@ func (m *machine) evalWithOK(e ast.Expr) value {
 func (m *machine) execAssign(s *ast.AssignStmt) {
 	if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
 		op := s.Tok - token.ADD_ASSIGN + token.ADD
-		m.assign(s.Lhs[0], m.arithmetic(s.Pos(), op, m.eval(s.Lhs[0]), m.eval(s.Rhs[0])))
+		m.count(s.Lhs[0], m.arithmetic(s.Pos(), op, m.eval(s.Lhs[0]), m.eval(s.Rhs[0])))
 		return
 	}
 	for i, v := range m.evalAll(s.Rhs, len(s.Lhs)) {
+		if m.message != nil && len(s.Rhs) == len(s.Lhs) {
+			m.noteResult(s.Rhs[i], v, m.staticType(s.Lhs[i]))
+		}
 		m.defineOrAssign(s.Lhs[i], v)
 	}
 }
@@ -168,7 +171,24 @@ func (m *machine) defineOrAssign(target ast.Expr, v value) {
 	}
 }
 
+// assignTo says where the stores that follow go, until what it gives is called.
+func (m *machine) assignTo(target ast.Expr, counts bool) (done func()) {
+	outer := m.assigning
+	m.assigning = assigning{target, counts}
+	return func() { m.assigning = outer }
+}
+
+func (m *machine) count(target ast.Expr, sum value) {
+	defer m.assignTo(target, true)()
+	m.storeIn(target, sum)
+}
+
 func (m *machine) assign(target ast.Expr, v value) {
+	defer m.assignTo(target, false)()
+	m.storeIn(target, v)
+}
+
+func (m *machine) storeIn(target ast.Expr, v value) {
 	if m.path == logic.False {
 		return
 	}
@@ -176,7 +196,7 @@ func (m *machine) assign(target ast.Expr, v value) {
 	typ := m.staticType(target)
 	// "c.conn = nil" belongs to shutting down, which may come at any time.
 	if variable := m.variableAt(target); v == (null{}) && variable != nil && m.reassigned[variable.Origin()] {
-		m.do(dispatch.Call)
+		m.do(dispatch.Change)
 		return
 	}
 	m.noteClassified(v, typ)
@@ -193,7 +213,7 @@ func (m *machine) assign(target ast.Expr, v value) {
 	if sel, ok := target.(*ast.SelectorExpr); ok {
 		if _, indexed := ast.Unparen(sel.X).(*ast.IndexExpr); indexed {
 			if r, ok := m.eval(sel.X).(*record); ok {
-				m.assign(sel.X, r.with(sel.Sel.Name, v))
+				m.storeIn(sel.X, r.with(sel.Sel.Name, v))
 				return
 			}
 		}

@@ -96,7 +96,7 @@ func (lib *standardLibrary) transformString(name string, c *call) value {
 			measure := map[string]func(string, string) int{"Index": strings.Index, "LastIndex": strings.LastIndex, "Count": strings.Count}[name]
 			return number{n: int64(measure(s, operand))}
 		}
-		if u, ok := subject.(*unknown); ok && known && u.selectsOn() && name != "Count" {
+		if u, ok := subject.(*unknown); ok && known && lib.selectsOn(u) && name != "Count" {
 			index := u.derived(name, types.Typ[types.Int])
 			index.position = &position{u, operand, name == "LastIndex"}
 			return index

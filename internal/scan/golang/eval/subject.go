@@ -41,17 +41,21 @@ func (m *machine) describeMessagePart(parent, part *unknown) {
 			if name = wireName(s, i); s.Field(i).Embedded() && name == part.name {
 				name = ""
 			}
+		} else if parent.subject.Path != "" && lexicon.Accessor.Has(name) { // gjson.Get(body, "type").String()
+			name = ""
 		}
 		part.subject = &facts.Subject{Field: parent.subject.Field, Path: strings.Trim(parent.subject.Path+"."+name, ".")}
 	}
 }
 
 // selectsOn reports whether a test of u can be part of a dispatch.
-func (u *unknown) selectsOn() bool {
-	if u.subject == nil {
-		return false
-	}
-	return u.subject.Field != facts.FieldBody && u.subject.Field != facts.FieldHeader || lexicon.Discriminator.Has(u.subject.Path)
+func (m *machine) selectsOn(u *unknown) bool {
+	return u.namesKind() || u.subject != nil && m.message != nil && m.message.recorder.Promoted(*u.subject)
+}
+
+// namesKind reports whether u is a part of the message that says what kind it is, whatever the consumer does with it.
+func (u *unknown) namesKind() bool {
+	return u.subject != nil && (u.subject.Field != facts.FieldBody && u.subject.Field != facts.FieldHeader || lexicon.Discriminator.Has(u.subject.Path))
 }
 
 // counts reports whether u is the number of words in a subject.
@@ -73,7 +77,7 @@ func (m *machine) testVariable(test facts.Condition) *logic.Var {
 
 // narrowing gives the variable whose value, where a path fixes it, is u's.
 func (m *machine) narrowing(u *unknown) *logic.Var {
-	if m.message != nil && u.selectsOn() {
+	if m.message != nil && m.selectsOn(u) {
 		return m.testVariable(facts.Condition{Op: facts.OpEquals, Subject: *u.subject})
 	}
 	return u.variable
@@ -82,7 +86,7 @@ func (m *machine) narrowing(u *unknown) *logic.Var {
 func (m *machine) unknownIs(u *unknown, s string) *logic.Cond {
 	switch {
 	case m.message == nil || s == "": // a test for emptiness is validation
-	case u.selectsOn():
+	case m.selectsOn(u):
 		return m.space.Is(m.narrowing(u), s)
 	case u.subject == nil && u.carries&carriesKey != 0:
 		return m.opaqueTest(u, s)
@@ -93,7 +97,7 @@ func (m *machine) unknownIs(u *unknown, s string) *logic.Cond {
 // matches gives the condition for any other test of u against a string.
 func (m *machine) matches(u *unknown, op facts.Op, operand facts.Name) *logic.Cond {
 	switch {
-	case m.message != nil && u.selectsOn():
+	case m.message != nil && m.selectsOn(u):
 		return m.space.Is(m.testVariable(facts.Condition{Op: op, Subject: *u.subject, Values: []facts.Name{operand}}), logic.Yes)
 	case m.message != nil && u.carries&carriesKey != 0:
 		return m.opaqueTest(u, string(op)+operand.Text)

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
@@ -109,6 +110,15 @@ func (t *text) name() facts.Name {
 		}
 	}
 	return facts.NameOf(parts...)
+}
+
+// fixedWords gives what is known of a text, with a space for each hole.
+func (t *text) fixedWords() string {
+	words := make([]string, len(t.parts))
+	for i, p := range t.parts {
+		words[i] = p.text
+	}
+	return strings.Join(words, " ")
 }
 
 func (t *text) firstHole() *unknown {

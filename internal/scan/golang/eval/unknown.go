@@ -6,6 +6,7 @@ import (
 	"go/types"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -30,6 +31,9 @@ type unknown struct {
 
 	kind    unknownKind
 	carries carried
+	// share is how much of the message went into the call that made it, and loaded is set on what was looked up for the message.
+	share  dispatch.Share
+	loaded bool
 	// subject is the part of the message being consumed that it is.
 	subject *facts.Subject
 	// decoded is set on what JSON was decoded into from the message, and on its parts.
@@ -104,6 +108,9 @@ func (u *unknown) setType(typ types.Type) {
 // derived gives a new unknown that was lost where u was.
 func (u *unknown) derived(name string, typ types.Type) *unknown {
 	d := &unknown{name: name, pos: u.pos, why: u.why, pkg: u.pkg, of: u, carries: u.carries &^ carriesDelivery, query: u.query, decoded: u.decoded}
+	if d.loaded = u.loaded; u.kind != delivery {
+		d.share = u.shareOfMessage()
+	}
 	if u.kind == setting || u.kind == stored {
 		d.kind = u.kind
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
@@ -88,9 +87,13 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 		m.lend(c)
 	}
 	m.requeues.noteSettled(t.pkg, t.name, t.receiver, c)
-	m.noteUnseenAct(callee, t, c, why, carries)
+	m.noteRejected(t.name, c.pos)
+	given := m.noteUnseenAct(callee, t, c, why, carries)
 	if why == lexicon.Observe && lexicon.Dying.Has(t.name) && len(c.args) > 0 {
-		return m.die()
+		return m.die(c.pos)
+	}
+	if v := m.callAccessor(t, c); v != nil {
+		return v
 	}
 	if field, getter := strings.CutPrefix(t.name, "Get"); getter && field != "" && len(c.args) == 0 && t.receiver != nil {
 		return m.methodOf(t.receiver, field, c.pos)
@@ -105,6 +108,14 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 	r.why = "it is the result of " + t.String() + ", which has no source here"
 	if r.carries = (carries | m.carried(t.receiver)) &^ carriesDelivery; why == lexicon.Observe {
 		r.carries = 0
+	}
+	switch {
+	case why == lexicon.Read && m.message != nil:
+		r.loaded = true
+	case isDigest(t.pkg):
+		r.share = min(given.Takes, dispatch.Labels)
+	case why != lexicon.Observe:
+		r.share, r.loaded = given.Takes, given.Loaded
 	}
 	if !lexicon.TextPackage.Has(t.pkg) && !lexicon.Testing.Has(t.name) && t.pkg != "" {
 		r.carries &^= carriesKey
@@ -147,34 +158,6 @@ func selectorOf(c *call) *ast.SelectorExpr {
 	return method
 }
 
-func (m *machine) noteUnseenAct(callee *unknown, t target, c *call, why lexicon.Purpose, carries carried) {
-	if !m.following() {
-		return
-	}
-	if word := m.judge(t).word; m.failing.atAll == 0 && (why != lexicon.Quiet || carries >= carriesContent) {
-		m.message.recorder.Judged(m.path, t.String(), word, func() facts.Position { return m.position(c.pos) })
-	}
-	switch {
-	case why == lexicon.Observe:
-		m.do(dispatch.Observe)
-	case t.isCancel():
-		m.do(dispatch.Call)
-	case t.name == "MethodByName" && carries >= carriesKey:
-		m.loseMessage(c.pos, "the handler is found by reflection")
-	case why == lexicon.Quiet, len(c.args) == 0 && isOutcome(t.receiver) && !lexicon.Performing.Has(t.name):
-	case callee.carries&carriesKey != 0 && callee.subject == nil && !lexicon.Testing.Has(t.name) && t.pkg == "":
-		m.loseMessage(c.pos, callee.why)
-	case carries >= carriesDelivery, carries >= carriesKey && t.pkg == "" && callee.abstract == nil:
-		m.loseMessage(c.pos, "the message is passed to "+t.String()+", which has no source here")
-	case carries == carriesID && !m.message.recorder.Selective(m.path):
-		// Book-keeping by message ID, such as marking it as seen.
-	case why == lexicon.Read, carries|m.carried(t.receiver) < carriesContent && !m.message.recorder.Selective(m.path):
-		m.do(dispatch.Prepare)
-	default:
-		m.do(dispatch.Work)
-	}
-}
-
 // writesOut reports whether a call of the standard library writes to a file or a
 // connection, rather than to the terminal, a buffer or a hash.
 func (m *machine) writesOut(t target, c *call) bool {
@@ -183,7 +166,11 @@ func (m *machine) writesOut(t target, c *call) bool {
 	}
 	destination := cmp.Or(t.holds, t.receiver, c.arg(0))
 	u, ok := destination.(*unknown)
-	return ok && u.name != "Stdout" && u.name != "Stderr" && u.name != "Discard" && !strings.HasPrefix(u.pkg, "hash") && !strings.HasPrefix(u.pkg, "crypto")
+	return ok && u.name != "Stdout" && u.name != "Stderr" && u.name != "Discard" && !isDigest(u.pkg)
+}
+
+func isDigest(pkg string) bool {
+	return strings.HasPrefix(pkg, "hash") || strings.HasPrefix(pkg, "crypto")
 }
 
 // openTables notes that a registry is handed to code that may add to it: by itself,
@@ -229,6 +216,7 @@ func (m *machine) callKnown(f *function, c *call) (value, bool) {
 	switch {
 	case b.block == nil:
 		m.requeues.noteSettled(b.pkg.Path, b.name(), f.receiver, c)
+		m.noteRejected(b.name(), c.pos)
 		u := &unknown{name: b.name(), pos: c.pos, why: "it is the result of " + b.name() + ", which has no source here"}
 		return m.unknownResults(b.signature, u), true
 	case b.object != nil && b.pkg.Origin != load.Model && len(c.args) >= 2 && lexicon.RegisteringServer.Has(b.name()) && m.generated(b.node.Pos()):

@@ -63,6 +63,8 @@ type (
 		when       *logic.Cond
 		key, value value
 		at         token.Pos
+		// command is the subcommand that registered a handler. No other finds it there.
+		command *body
 	}
 
 	// function is a function that has a declaration, with what it has captured.
@@ -72,6 +74,8 @@ type (
 		receiver value
 		typeArgs typeArgs
 		typ      types.Type
+		// isCommand is set on what a subcommand runs.
+		isCommand bool
 	}
 
 	// encoded is a value after marshalling.

@@ -8,8 +8,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
-var eventListeners = []string{"EventListener", "TransactionalEventListener", "ApplicationModuleListener"}
-
 func isProvider(t ir.Type) bool {
 	return len(t.Args) == 1 && slices.Contains([]string{"ObjectProvider", "ObjectFactory", "Provider"}, t.Short())
 }
@@ -26,32 +24,11 @@ func (s *scanner) contextMethod(c *interpret.Call) value {
 		provided.Type, provided.Injected = t.Element(), true
 		return provided
 	case c.Name == "publishEvent" && s.Consuming():
-		if event, ok := c.Arg(0, "").(*interpret.Object); ok && event.Class != nil && s.tellListeners(event) {
+		if s.tellListeners(c.At(0)) {
 			return interpret.Null{}
 		}
 	}
 	return nil
-}
-
-// tellListeners follows a message that a consumer passes on as an application event, as the choice may be made there.
-func (s *scanner) tellListeners(event *interpret.Object) (heard bool) {
-	for _, b := range s.beans {
-		for i := 0; b.method == nil && i < len(b.class.Methods); i++ {
-			method := b.class.Methods[i]
-			a := method.Annotation(eventListeners...)
-			if a == nil || len(method.Params) != 1 || !s.loaded(b.class) || !slices.Contains(s.Lineage(event.Class), s.ClassOf(method.Params[0].Type)) {
-				continue
-			}
-			if heard = true; a.Arg(-1, "condition") != nil {
-				s.LoseAt(a.At, "the condition of this event listener is not evaluated")
-			} else {
-				s.Attempt(func() {
-					s.RunForOneCaller(method, &interpret.Call{Receiver: s.Instance(b.class), Args: []value{event}})
-				})
-			}
-		}
-	}
-	return heard
 }
 
 // bootProperties is the part of Spring Boot's RabbitProperties that holds names.

@@ -187,7 +187,9 @@ func (s *scanner) chooseHandler(class *ir.Class, methods []*ir.Method, factory *
 		if subject != nil {
 			when = s.Tests.ClassIs(*subject, s.idsOf(payload.Type, conversion))
 		}
-		handlers = append(handlers, interpret.Handler{When: when, At: method.At, Run: func() { s.deliver(class, method, factory) }})
+		handlers = append(handlers, interpret.Handler{
+			When: when, At: method.At, Family: s.IsFamily(payload.Type), Run: func() { s.deliver(class, method, factory) },
+		})
 		doubts = append(doubts, func() {
 			short, mayTake := payload.Type.Short(), logic.True
 			if subject != nil && !lexicon.LooseType.Has(short) && s.wireName(payload.Type) != "" &&
@@ -212,6 +214,8 @@ func (s *scanner) chooseHandler(class *ir.Class, methods []*ir.Method, factory *
 			}
 			if fallback != nil {
 				s.deliver(class, fallback, factory)
+			} else {
+				s.Refuse("Spring fails a message that no @RabbitHandler takes")
 			}
 		})
 	}

@@ -168,6 +168,7 @@ func (s *scanner) channelMethod(c *interpret.Call) value {
 	case "basicPublish":
 		s.Publish(interpret.Message{Exchange: c.Arg(0, ""), Key: c.Arg(1, ""), Body: c.Arg(len(c.Args)-1, "")})
 	case "basicNack", "basicReject":
+		s.Refuse("it is rejected here")
 		if c.Arg(len(c.Args)-1, "") == interpret.True &&
 			!slices.ContainsFunc(s.Callers(), func(m *ir.Method) bool { return mentions(m, lexicon.AttemptCounter.Has) }) {
 			s.requeues = cmp.Or(s.requeues, s.Here())

@@ -190,8 +190,11 @@ func (s *scanner) keep(envelope *interpret.Object, message interpret.Value, clas
 	if s.Class(class) == nil && len(handlers) == 0 {
 		s.sendUnseen(envelope, message)
 	}
-	s.Doubt(message)
-	s.Do(dispatch.Work)
+	if s.Doubt(message); len(handlers) == 0 && s.Class(class) != nil && len(s.routes(class)) == 0 && s.doubtAbout(class).What == "" && s.Consuming() {
+		s.Select(s.Here(), nil, s.failWithoutHandler)
+	} else {
+		s.Do(dispatch.Work)
+	}
 	for _, h := range handlers {
 		s.dispatchedHere = append(s.dispatchedHere, h.method)
 		if len(s.Callers()) < 12 && (s.Graph.Relevant(h.method) || s.Consuming()) {

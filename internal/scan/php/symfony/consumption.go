@@ -23,7 +23,8 @@ func (s *scanner) consumption(amqp []*transport, workers []worker) map[*transpor
 			} else if !w.consumes(t, sole) {
 				continue
 			}
-			decided = decided || !w.documented
+			// Retrying failed messages by hand says nothing of which workers run.
+			decided = decided || !w.documented && !s.isFailureTransport(t)
 			if old, seen := used[t]; w.queues == nil || w.documented || seen && old.queues == nil {
 				used[t] = use{}
 			} else {
@@ -39,7 +40,7 @@ func (s *scanner) consumption(amqp []*transport, workers []worker) map[*transpor
 			used[t] = use{}
 		}
 	}
-	if slices.ContainsFunc(amqp, func(t *transport) bool { _, consumed := used[t]; return consumed }) || !s.awaitsOthers() {
+	if slices.ContainsFunc(amqp, func(t *transport) bool { _, consumed := used[t]; return consumed && !s.isFailureTransport(t) }) || !s.awaitsOthers() {
 		return used
 	}
 	// It handles something that it never sends, which can come only through a transport that it also publishes to.

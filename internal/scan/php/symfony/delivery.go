@@ -32,9 +32,7 @@ func (s *scanner) throughMiddleware(envelope interpret.Value, t *transport) inte
 // findIntercepted finds the classes that middleware picks out, where the bus need not go on to fail for want of a handler.
 func (s *scanner) findIntercepted() {
 	for _, bus := range slices.Sorted(maps.Keys(s.middleware)) {
-		defaults := s.defaultMiddleware[bus]
-		lenient := text(defaults) == "allow_no_handlers" || facts.IsTrue(interpret.Flag(interpret.AsList(defaults).Entry("allow_no_handlers").Value)) ||
-			!s.runsMiddleware(bus, "handle_message")
+		lenient := s.allowsNoHandlers(bus)
 		for _, id := range s.middleware[bus] {
 			handle := s.Method(s.serviceClass(id), "handle")
 			if handle == nil || !lenient && !keepsEnvelopes(handle) {
@@ -53,6 +51,12 @@ func (s *scanner) findIntercepted() {
 			})
 		}
 	}
+}
+
+func (s *scanner) allowsNoHandlers(bus string) bool {
+	defaults := s.defaultMiddleware[bus]
+	return text(defaults) == "allow_no_handlers" || facts.IsTrue(interpret.Flag(interpret.AsList(defaults).Entry("allow_no_handlers").Value)) ||
+		!s.runsMiddleware(bus, "handle_message")
 }
 
 // keepsEnvelopes reports whether middleware returns without having called the next one.

@@ -76,8 +76,16 @@ func (s *scanner) attributeAsTag(class *ir.Class, a *ir.Annotation) *interpret.L
 
 // tagsOf gives the attributes of each handler tag that a class has, however it got it.
 func (s *scanner) tagsOf(class *ir.Class, autoconfigured map[string]*interpret.List) (tags []*interpret.List) {
+	for _, definition := range s.definitions(class) {
+		tags = append(tags, tagsNamed(handlerTag, child(definition, "tags"))...)
+	}
+	if !s.autoconfigures(class) {
+		return tags
+	}
+	// Without its "use", the attribute is one of the class's own namespace, which PHP accepts and nothing reads.
 	isHandlerAttribute := func(a *ir.Annotation) bool {
-		return a.Type.Short() == "AsMessageHandler" || s.Inherits(s.ClassOf(a.Type), "AsMessageHandler")
+		own := a.Type.Name == class.File.Package+`\AsMessageHandler` && s.ClassOf(a.Type) == nil
+		return a.Type.Short() == "AsMessageHandler" && !own || s.Inherits(s.ClassOf(a.Type), "AsMessageHandler")
 	}
 	for _, above := range s.Lineage(class) {
 		for _, a := range above.Annotations {
@@ -98,9 +106,6 @@ func (s *scanner) tagsOf(class *ir.Class, autoconfigured map[string]*interpret.L
 			}
 		}
 	}
-	for _, definition := range s.definitions(class) {
-		tags = append(tags, tagsNamed(handlerTag, child(definition, "tags"))...)
-	}
 	for _, name := range s.Ancestry(class) {
 		if tag := autoconfigured[name]; tag != nil {
 			tags = append(tags, tag)
@@ -112,6 +117,21 @@ func (s *scanner) tagsOf(class *ir.Class, autoconfigured map[string]*interpret.L
 		tags = append(tags, nil)
 	}
 	return tags
+}
+
+// autoconfigures is false only where the configuration says so: the most exact definition that speaks of it decides.
+func (s *scanner) autoconfigures(class *ir.Class) bool {
+	for _, definition := range s.definitions(class) {
+		if flag := interpret.Flag(definition.Entry("autoconfigure").Value); flag != nil {
+			// The defaults of one file say nothing of a class that another may load.
+			return *flag || definition == child(s.services, "_defaults") && len(s.documentsWithServices()) > 1
+		}
+	}
+	return true
+}
+
+func (s *scanner) documentsWithServices() []*interpret.List {
+	return slices.DeleteFunc(slices.Clone(s.documents), func(document *interpret.List) bool { return child(document, "services") == nil })
 }
 
 // tagsNamed reads "- messenger.message_handler", "- {name: …, bus: …}" and "- messenger.message_handler: {bus: …}".

@@ -2,6 +2,8 @@ package symfony
 
 import (
 	"cmp"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -71,11 +73,35 @@ func (s *scanner) handle(message interpret.Value, t *transport, bus string, at f
 	case len(chosen) == 0 && s.Class(class) == nil && s.openHandler(t) != nil:
 		s.LoseAt(s.openHandler(t).at, openHandler)
 	default:
-		s.Select(at, chosen, nil)
+		s.Select(at, chosen, s.failWithoutHandler)
+	}
+}
+
+// failWithoutHandler does what a bus does with a message that no handler takes.
+func (s *scanner) failWithoutHandler() {
+	if !s.allowsNoHandlers(s.defaultBus()) {
+		s.Refuse("Messenger fails a message that no handler takes")
 	}
 }
 
 const openHandler = "this handler may take it, but the message's class was not read; if it is in a package, run composer install"
+
+const absentBundle = "its class belongs to a bundle that is not installed, which may bring the handler; run composer install"
+
+var bundleClass = regexp.MustCompile(`((?:\w+\\)+)\w+::class`)
+
+// absentBundles gives the namespaces of the bundles that the kernel loads and that have no source here.
+func (s *scanner) absentBundles() (namespaces []string) {
+	for _, match := range bundleClass.FindAllStringSubmatch(s.Loader.Peek(filepath.Join(s.project.dir, "config", "bundles.php")), -1) {
+		// A bundle's classes often lie beside its own folder: Vendor\Package\Bridge\Symfony\TheBundle.
+		words := strings.SplitAfterN(match[1], `\`, 3)
+		namespace := strings.Join(words[:min(2, len(words))], "")
+		if s.Class(strings.TrimSuffix(match[0], "::class")) == nil && !strings.HasPrefix(namespace, `Symfony\`) {
+			namespaces = append(namespaces, namespace)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(namespaces)))
+}
 
 // openHandler gives a handler that may take a class which has no source here, or nil.
 func (s *scanner) openHandler(t *transport) *handler {
@@ -92,6 +118,9 @@ func (s *scanner) openHandler(t *transport) *handler {
 func (s *scanner) doubtAbout(class string) facts.Step {
 	if i := slices.IndexFunc(s.handlers, func(h handler) bool { return h.handles == "" }); i >= 0 {
 		return facts.Step{At: s.handlers[i].at, What: "it is not known which messages this handler takes"}
+	}
+	if slices.ContainsFunc(s.absentBundles(), func(namespace string) bool { return strings.HasPrefix(class, namespace) }) {
+		return facts.Step{At: s.Here(), What: absentBundle}
 	}
 	return s.possibleHandlers[s.Fold(class)]
 }
@@ -143,7 +172,7 @@ func (s *scanner) handleByClass(message *interpret.Received, t *transport, at fa
 		if t != nil {
 			when = space.Without(when, s.onAnotherBus(h))
 		}
-		chosen = append(chosen, interpret.Handler{When: when, At: h.at, Run: func() {
+		chosen = append(chosen, interpret.Handler{When: when, At: h.at, Family: s.IsFamily(ir.Type{Name: h.handles}), Run: func() {
 			s.Decoded(typed.Subject, typed.Type)
 			s.call(h, &typed)
 		}})
@@ -168,6 +197,10 @@ func (s *scanner) handleByClass(message *interpret.Received, t *transport, at fa
 		s.Where(s.Tests.Passes(subject, facts.OpPrefix, `Symfony\`), func() {
 			s.LoseAt(at, "the message is one of Symfony's own, whose handlers are not read")
 		})
+		for _, namespace := range s.absentBundles() {
+			s.Where(s.Tests.Passes(subject, facts.OpPrefix, namespace), func() { s.LoseAt(at, absentBundle) })
+		}
+		s.failWithoutHandler()
 	})
 }
 

@@ -39,6 +39,8 @@ type scanner struct {
 	// forcedBus is set where a worker's --bus overrides the one that a message names.
 	forcedBus bool
 	defined   map[*ir.Class][]*interpret.List
+	// listening is found on first use.
+	listening []eventListener
 	sending
 	hooks
 }
@@ -199,5 +201,5 @@ func (s *scanner) Call(c *interpret.Call) interpret.Value {
 		}
 		return s.envelope(c.Arg(0, "envelope"))
 	}
-	return cmp.Or(s.busMethod(c), s.deliveryMethod(c), s.serializerMethod(c), s.configFunction(c))
+	return cmp.Or(s.busMethod(c), s.dispatcherMethod(c), s.deliveryMethod(c), s.serializerMethod(c), s.configFunction(c))
 }
