@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 )
 
@@ -129,4 +130,6 @@ func version() string {
 // credentials matches "user:password@" in a URL that was typed in the wrong place, whatever the password holds.
 var credentials = regexp.MustCompile(`(:/+[^:/\s]*):\S*@`)
 
-func withoutPasswords(message string) string { return credentials.ReplaceAllString(message, "$1:***@") }
+func withoutPasswords(message string) string {
+	return facts.WithoutPasswords(credentials.ReplaceAllString(message, "$1:***@"))
+}

@@ -27,6 +27,8 @@ func (s *session) explain(err error, vhost string) error {
 	case wasRedirected:
 		cause = fmt.Sprintf("%v, which is not followed, so that the credentials stay with the host that you named. "+
 			"If that is the broker, give its address", elsewhere)
+	case errors.Is(err, errNullReply):
+		cause = fmt.Sprintf("%v. Check the address, and any proxy in front of the broker", errNullReply)
 	case errors.Is(err, errReplyTooLarge):
 		cause = fmt.Sprintf("%v. Check the address, or export the definitions and pass them with --definitions", errReplyTooLarge)
 	case failed && status > 0 && status < http.StatusMultipleChoices:

@@ -3,6 +3,7 @@ package broker
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -16,6 +17,8 @@ const (
 )
 
 var errReplyTooLarge = fmt.Errorf("a reply is larger than %d MiB or %d items, the most that is read", maxReply>>20, maxReplyItems)
+
+var errNullReply = errors.New("the reply is null where a list is due, so this is not RabbitMQ's management API")
 
 // buffered reads a reply whole, so that it can be measured before it is decoded.
 func buffered(response *http.Response) (*http.Response, error) {
@@ -35,6 +38,10 @@ func buffered(response *http.Response) (*http.Response, error) {
 		return nil, errReplyTooLarge
 	}
 	text := bytes.Join(chunks, nil)
+	// The broker never sends this. A proxy in its place may, and it would decode as a broker that has nothing.
+	if response.StatusCode == http.StatusOK && string(bytes.TrimSpace(text)) == "null" {
+		return nil, errNullReply
+	}
 	var items []struct{}
 	if size > maxReplyItems {
 		_ = json.Unmarshal(text, &items) // anything but a list has none

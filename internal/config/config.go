@@ -4,11 +4,11 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -27,8 +27,8 @@ const Version = "1"
 
 // Config is the content of the file. Its paths are resolved against the file's folder.
 type Config struct {
-	// Path is empty where there is no file.
-	Path                                    string
+	// Path is empty where there is no file. Shown is that path as positions have it, which the pipeline knows.
+	Path, Shown                             string
 	Broker, BrokerCA, BrokerCert, BrokerKey string
 	Vhost, Exchange                         string
 	Definitions, Contracts, Tags            []string
@@ -54,11 +54,13 @@ type Service struct {
 	// Exact is set where Match is a name and nothing else.
 	Exact bool
 	// Where is the file and line, for an entry that matches nothing.
-	Where   string
+	Where   facts.Position
 	Rename  string
 	Exclude bool
 	Values  map[string][]string
 	Owners  []string
+	// Declares is what the entry says that the service does, where no scan can.
+	Declares facts.Service
 }
 
 // Find gives the file in the first of the folders that has one, or "".
@@ -161,15 +163,20 @@ func (r *reader) values(n *yaml.Node) map[string][]string {
 }
 
 func (r *reader) service(key, value *yaml.Node) Service {
-	s := Service{Match: key.Value, Where: fmt.Sprintf("%s:%d", r.path, key.Line)}
-	r.fields(value, fields{
-		"rename": r.into(&s.Rename),
+	s := Service{Match: key.Value, Where: facts.Position{File: r.path, Line: key.Line}}
+	known := r.declaration(&s.Declares)
+	maps.Copy(known, fields{
+		"language": func(n *yaml.Node) { s.Declares.Language = strings.ToLower(r.text(n)) },
+		"rename":   r.into(&s.Rename),
 		"exclude": func(n *yaml.Node) {
 			s.Exclude = slices.Contains([]string{"true", "yes"}, r.oneOf(n, "true", "false", "yes", "no"))
 		},
 		"values": func(n *yaml.Node) { s.Values = r.values(n) },
 		"owners": func(n *yaml.Node) { s.Owners = r.list(n) },
 	})
+	if r.fields(value, known); s.Declares.Declared && isPattern(s.Match) {
+		r.fail(key, "%q is a pattern, and a description is of one service: give its name or its folder", s.Match)
+	}
 	return s
 }
 

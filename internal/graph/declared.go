@@ -114,28 +114,9 @@ func mostNamed(names []string, holders map[string][]string, preferred string) st
 	return best
 }
 
-// namer gives one name to the templates that have one shape.
-type namer map[string]string
-
-// queue keeps a name of which nothing is known to its own service.
-func (n namer) queue(service string, name facts.Name) string {
-	if name.Unresolved() {
-		return service + "/" + name.Text
-	}
-	return n.shared(name)
-}
-
-func (n namer) shared(name facts.Name) string {
-	if !name.Template || name.Unresolved() {
-		return name.Text
-	}
-	n[name.Shape()] = cmp.Or(n[name.Shape()], name.Text)
-	return n[name.Shape()]
-}
-
 // declared gives the topology that the code declares or uses.
 func (g *Graph) declared() (t topology.Topology) {
-	g.names, g.templates = namer{}, map[string]bool{}
+	g.names, g.templates, g.unknownExchanges = newNamer(g.facts.Services), map[string]bool{}, map[string]bool{}
 	for _, s := range g.facts.Services {
 		vhost := g.vhostOf[s.Name]
 		origin := func(e facts.Evidence) []topology.Origin {
@@ -148,7 +129,10 @@ func (g *Graph) declared() (t topology.Topology) {
 		queue := func(name facts.Name) topology.Ref {
 			return ref(name, g.names.queue(s.Name, name))
 		}
-		exchange := func(name facts.Name) topology.Ref { return ref(name, g.names.shared(name)) }
+		exchange := func(name facts.Name) topology.Ref {
+			g.unknownExchanges[g.names.exchange(s.Name, name)] = name.Unresolved()
+			return ref(name, g.names.exchange(s.Name, name))
+		}
 		for _, e := range s.Exchanges {
 			t.Exchanges = append(t.Exchanges, topology.Exchange{
 				Ref: exchange(e.Name), Type: e.Type, Durable: e.Durable, AutoDelete: facts.IsTrue(e.AutoDelete),

@@ -128,7 +128,9 @@ func (g *Graph) routeVariant(e *event, carries []facts.Carried) (all []delivery)
 			if a.Queue.Vhost != e.Vhost {
 				d.Vhost = a.Queue.Vhost
 			}
-			if d.Verdict == facts.Unhandled {
+			if d.Verdict == facts.Unhandled && e.Assumed && g.unknownExchanges[e.Exchange] {
+				d.Verdict, d.Reason, d.Missed = facts.Unknown, "it has no handler, but the name of the exchange is not known", nil
+			} else if d.Verdict == facts.Unhandled {
 				d.Doubt = doubtAbout(e, a)
 			}
 			all = append(all, d)

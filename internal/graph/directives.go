@@ -75,7 +75,7 @@ func (g *Graph) declaredPublishes(s facts.Service) (publishes []facts.Publish) {
 // settled reports whether an unresolved part has been declared, or does not matter.
 func (g *Graph) settled(s facts.Service, u facts.Unresolved) bool {
 	ignoresKey := func(exchange facts.Name) bool {
-		return u.Part == "key" && ignoresKeys(g.network.Exchange(topology.Ref{Vhost: g.vhostOf[s.Name], Name: g.names.shared(exchange)}))
+		return u.Part == "key" && ignoresKeys(g.network.Exchange(topology.Ref{Vhost: g.vhostOf[s.Name], Name: g.names.exchange(s.Name, exchange)}))
 	}
 	switch u.Kind {
 	case "publish":

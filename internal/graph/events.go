@@ -86,7 +86,7 @@ func (g *Graph) addPublishedEvents() (unplaced []publish) {
 	delays := slices.Contains(slices.Collect(maps.Values(g.failure.roles)), catalog.Delay)
 	for _, s := range g.facts.Services {
 		for _, p := range g.publishesOf(s) {
-			ref := topology.Ref{Vhost: g.vhostOf[s.Name], Name: g.names.shared(p.Exchange)}
+			ref := topology.Ref{Vhost: g.vhostOf[s.Name], Name: g.names.exchange(s.Name, p.Exchange)}
 			switch exchange := g.network.Exchange(ref); {
 			case p.Key.Unresolved() && ignoresKeys(exchange) && !p.Failed:
 				g.event(catalog.EventRef{Vhost: ref.Vhost, Exchange: ref.Name, AnyKey: true}, facts.Name{}).add(publish{s.Name, p})

@@ -49,7 +49,7 @@ func (g *Graph) findFailurePath() failurePath {
 	for _, s := range g.facts.Services {
 		for _, p := range s.Publishes {
 			if !p.Failed {
-				f.published[topology.Ref{Vhost: g.vhostOf[s.Name], Name: g.names.shared(p.Exchange)}] = true
+				f.published[topology.Ref{Vhost: g.vhostOf[s.Name], Name: g.names.exchange(s.Name, p.Exchange)}] = true
 			}
 		}
 	}

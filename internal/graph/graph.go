@@ -38,6 +38,8 @@ type Graph struct {
 	tested  map[messagePart]bool
 	// templates marks the names of queues and exchanges that have run-time parts.
 	templates map[string]bool
+	// unknownExchanges marks those of which nothing at all is known.
+	unknownExchanges map[string]bool
 	// compared counts the bindings that were compared with unrouted events.
 	compared  int
 	consumers map[topology.Ref][]consumer
@@ -88,10 +90,11 @@ func (g *Graph) consumed(q *routing.Queue) bool {
 
 func (g *Graph) describeCode(unseen []facts.Problem) {
 	c := g.Catalog
-	c.Contracts = g.facts.Contracts
+	c.Contracts, c.Unreached = g.facts.Contracts, notes(g.facts.Unreached)
+	slices.SortStableFunc(c.Unreached, func(a, b catalog.Note) int { return a.At.Compare(b.At) })
 	c.Services, c.Types, c.Unresolved = []*catalog.Service{}, []catalog.Type{}, []catalog.Unresolved{}
 	for _, s := range g.facts.Services {
-		c.Services = append(c.Services, &catalog.Service{Name: s.Name, Dir: s.Dir, Language: s.Language})
+		c.Services = append(c.Services, &catalog.Service{Name: s.Name, Dir: s.Dir, Language: s.Language, Declared: s.Declared})
 		for _, u := range s.Unresolved {
 			if !g.settled(s, u) {
 				c.Unresolved = append(c.Unresolved, catalog.Unresolved{
@@ -117,7 +120,8 @@ func (g *Graph) describeCode(unseen []facts.Problem) {
 	for kind, problems := range map[catalog.ProblemKind][]facts.Problem{catalog.InSource: g.facts.Problems, catalog.InTopology: unseen} {
 		for _, p := range problems {
 			c.Problems = append(c.Problems, catalog.Problem{
-				Kind: kind, Note: catalog.Note{At: catalog.At(p.At), Message: p.Message}, Fix: p.Fix, Minor: p.Minor, Stopped: p.Stopped, NoParser: p.NoParser,
+				Kind: kind, Note: catalog.Note{At: catalog.At(p.At), Message: p.Message}, Fix: p.Fix,
+				Unscanned: p.Program.Name, Omits: p.Omits, Broken: p.Broken, Minor: p.Minor, Stopped: p.Stopped, NoParser: p.NoParser,
 			})
 		}
 	}

@@ -51,6 +51,9 @@ func take(ctx context.Context, in Input) (*snapshot.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in.Config.Shown = in.shown(in.Config.Path); liesWithScanned(in.Config.Path, in.Dirs) {
+		found = in.Config.Declare(found)
+	}
 	programs := about.Programs(in.Dirs, found.Services)
 	for _, s := range found.Services {
 		p := programs[s.Name]

@@ -48,6 +48,14 @@ func (in Input) Bounds() confine.Bounds {
 	return confine.Around(in.Dirs...)
 }
 
+// shown gives the path of a file that the user named as positions have it.
+func (in Input) shown(path string) string {
+	if path == "" {
+		return ""
+	}
+	return textfile.Namer(path, scan.Root(in.Dirs))(path)
+}
+
 // ReadsCode reports whether there is source to scan, or facts that stand for it.
 func (in Input) ReadsCode() bool { return len(in.Dirs)+len(in.Config.Facts) > 0 }
 
@@ -83,10 +91,12 @@ func Definitions(ctx context.Context, in Input) (topology.Topology, error) {
 }
 
 func join(ctx context.Context, in Input, loaded topology.Topology) (*Result, error) {
+	in.Config.Shown = in.shown(in.Config.Path)
 	read, err := readCode(ctx, in)
 	if err != nil {
 		return nil, err
 	}
+	read.Facts = read.config.Declare(read.Facts)
 	c, found := read.config, read.Facts
 	if in.ReadsCode() { // otherwise no entry under services: could match
 		if found, err = c.Apply(found); err == nil {
@@ -130,14 +140,13 @@ func DocFolders(in Input) (folders []string) {
 
 // settings reads the baseline, and makes the positions in it and in the configuration like all others.
 func settings(in Input) (s rules.Settings, err error) {
-	c, root := in.Config, scan.Root(in.Dirs)
-	show := func(path string) string { return textfile.Namer(path, root)(path) }
+	c := in.Config
 	s = rules.Settings{Severities: c.Rules, Ignores: slices.Clone(c.Ignores)}
 	if s.Conventions, err = convention.Chosen(c.Conventions); err != nil {
 		return s, err
 	}
 	for i := range s.Ignores {
-		s.Ignores[i].At.File = show(s.Ignores[i].At.File)
+		s.Ignores[i].At.File = in.shown(s.Ignores[i].At.File)
 	}
 	if c.Baseline == "" {
 		return s, nil
@@ -145,7 +154,7 @@ func settings(in Input) (s rules.Settings, err error) {
 	if s.Baseline, err = baseline.Read(c.Baseline); err != nil {
 		return s, err
 	}
-	s.Baseline.File = show(c.Baseline)
+	s.Baseline.File = in.shown(c.Baseline)
 	for _, entry := range s.Baseline.Findings {
 		if _, err := rules.Find(entry.Rule); err != nil {
 			return s, fmt.Errorf("%s: %w. If a newer evcatalog wrote the baseline, upgrade", c.Baseline, err)

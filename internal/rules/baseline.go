@@ -7,15 +7,16 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/rules/baseline"
 )
 
 var lostVerification = Rule{
 	ID:       "lost-verification",
 	Severity: catalog.Error,
-	Summary:  "A delivery that the baseline has as verified is now unknown.",
+	Summary:  "A delivery that the baseline has as verified is now unknown or catch-all.",
 	Explanation: "A change that the scanner cannot follow would otherwise switch the check off in silence. " +
-		"A delivery that has vanished counts too, if its service now has an unresolved binding or consumer that the baseline lacks.",
+		"A delivery that has vanished counts too, if its service is no longer read, or has an unresolved binding or consumer that the baseline lacks.",
 	Fix: "Make the code plain again, say what it does with a directive or a value, or write a new baseline.",
 	check: func(s *system) []finding {
 		if s.Baseline == nil {
@@ -32,12 +33,12 @@ var lostVerification = Rule{
 			if r.Presumed {
 				id.Service = ""
 			}
-			return verified[id]
+			return verified[id] && (r.Verdict == facts.Unknown || r.Verdict == facts.CatchAll)
 		}, "; the baseline has that as verified")
 		for i := range findings { // that the queue has no consumer is a different finding, which must not hide this one
 			findings[i].causes = slices.DeleteFunc(findings[i].causes, func(c cause) bool { return c.queue != nil })
 		}
-		return append(findings, s.vanishedDeliveries()...)
+		return slices.Concat(findings, s.vanishedDeliveries(), s.unreadDeliveries())
 	},
 }
 
@@ -52,17 +53,7 @@ func (s *system) vanishedDeliveries() (findings []finding) {
 			continue
 		}
 		reported[u.Service] = true
-		present := map[catalog.Subject]bool{}
-		for _, r := range s.ReceiptsOf[u.Service] {
-			present[baseline.IdentityOf(r.Event, r.Delivery)] = true
-		}
-		f := catalog.Finding{At: u.At, Subject: unresolvedSubject(u), Related: []catalog.Note{u.Lost}, Fix: remedy(u)}
-		for _, v := range s.Baseline.Verified {
-			// One that still reaches its queue is reported as unknown.
-			if v.Service == u.Service && !present[v] && !s.stillArrives(v) {
-				f.Keys = append(f.Keys, v.Key)
-			}
-		}
+		f := catalog.Finding{At: u.At, Subject: unresolvedSubject(u), Related: []catalog.Note{u.Lost}, Fix: remedy(u), Keys: s.vanishedKeys(u.Service)}
 		if f.Keys != nil {
 			f.Message = fmt.Sprintf("cannot tell whether %s still gets %s, as the %s of this %s is not known; the baseline has that as verified",
 				u.Service, prose.QuotedList(f.Keys), u.Part, u.Kind)
@@ -72,14 +63,45 @@ func (s *system) vanishedDeliveries() (findings []finding) {
 	return findings
 }
 
-func (s *system) stillArrives(v catalog.Subject) bool {
-	for _, vhost := range s.Vhosts {
-		if e := s.event[catalog.EventRef{Vhost: vhost, Exchange: v.Exchange, Key: v.Key}]; e != nil &&
-			slices.ContainsFunc(e.Deliveries, func(d *catalog.Delivery) bool { return d.Queue == v.Queue }) {
-			return true
+func (s *system) unreadDeliveries() (findings []finding) {
+	for _, p := range s.Omitted(facts.OmitsService) {
+		f := catalog.Finding{At: p.At, Subject: catalog.Subject{Service: p.Unscanned}, Related: []catalog.Note{p.Note}, Fix: p.Fix}
+		if f.Keys = s.vanishedKeys(p.Unscanned); f.Keys != nil {
+			f.Message = fmt.Sprintf("cannot tell whether %s still gets %s; the baseline has that as verified", p.Unscanned, prose.QuotedList(f.Keys))
+			findings = append(findings, finding{Finding: f})
 		}
 	}
-	return false
+	return findings
+}
+
+// vanishedKeys gives the verified deliveries to a service that are gone. One that still reaches its queue is reported as unknown.
+func (s *system) vanishedKeys(service string) (keys []string) {
+	for _, v := range s.Baseline.Verified {
+		if v.Service == service && s.deliveryFor(v) == nil {
+			keys = append(keys, v.Key)
+		}
+	}
+	return keys
+}
+
+// deliveryFor gives a delivery of a subject's event to its queue, or nil.
+func (s *system) deliveryFor(v catalog.Subject) *catalog.Delivery {
+	for _, vhost := range s.Vhosts {
+		if e := s.event[catalog.EventRef{Vhost: vhost, Exchange: v.Exchange, Key: v.Key}]; e != nil {
+			if i := slices.IndexFunc(e.Deliveries, func(d *catalog.Delivery) bool { return d.Queue == v.Queue }); i >= 0 {
+				return e.Deliveries[i]
+			}
+		}
+	}
+	return nil
+}
+
+// outOfSight reports whether a finding of the baseline may be gone only because the scan sees less than it did.
+func (s *system) outOfSight(entry baseline.Entry) bool {
+	if d := s.deliveryFor(entry.Subject); d != nil && entry.Rule == unhandledEvent.ID && d.Verdict == facts.Unknown {
+		return true
+	}
+	return slices.ContainsFunc(s.Problems, func(p catalog.Problem) bool { return p.Broken || p.Unscanned != "" && p.Unscanned == entry.Service })
 }
 
 var fixedFinding = Rule{
@@ -98,10 +120,18 @@ type ruleFault struct {
 	fault catalog.Subject
 }
 
+// faultOf knows what could not be read by its file alone, as a later release may word the cause in another way.
+func faultOf(rule string, subject catalog.Subject) ruleFault {
+	if file, _, _ := strings.Cut(subject.Detail, ": "); rule == incompleteInput.ID && file != "" {
+		subject.Detail = file
+	}
+	return ruleFault{rule, baseline.Identity(subject)}
+}
+
 // use takes an entry for each fault of a finding. It gives those that have none, or a less severe one.
 func (u unusedEntries) use(f catalog.Finding) (fresh []baseline.Fault, known int) {
 	for _, fault := range baseline.Faults(f) {
-		id := ruleFault{f.Rule, fault.Subject}
+		id := faultOf(f.Rule, fault.Subject)
 		left := u[id]
 		if len(left) > 0 {
 			u[id] = left[:len(left)-1]
@@ -122,7 +152,7 @@ func (s *system) applyBaseline() {
 	}
 	unused := unusedEntries{}
 	for _, entry := range s.Baseline.Findings {
-		id := ruleFault{entry.Rule, baseline.Identity(entry.Subject)}
+		id := faultOf(entry.Rule, entry.Subject)
 		unused[id] = append(unused[id], entry.Severity)
 	}
 	for _, severities := range unused { // the most severe finding comes first, and takes the last
@@ -140,7 +170,7 @@ func (s *system) applyBaseline() {
 		unused.use(f.Finding)
 	}
 	for _, entry := range s.Baseline.Findings {
-		if id := (ruleFault{entry.Rule, baseline.Identity(entry.Subject)}); len(unused[id]) > 0 && s.ran(entry.Rule) {
+		if id := faultOf(entry.Rule, entry.Subject); len(unused[id]) > 0 && s.ran(entry.Rule) && !s.outOfSight(entry) {
 			unused[id] = unused[id][1:]
 			s.report(fixedFinding, describeFixed(entry, s.Baseline.File))
 		}

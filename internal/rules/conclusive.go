@@ -2,6 +2,7 @@ package rules
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
@@ -28,7 +29,16 @@ func NotEmpty(c *catalog.Catalog) error {
 	case lacksParser(c):
 		return errors.New("there is nothing to catalogue: " + NoParser)
 	}
-	return errors.New("there is nothing to catalogue: " + NoService)
+	return errors.New("there is nothing to catalogue: " + whyNoService(c))
+}
+
+func whyNoService(c *catalog.Catalog) string {
+	for _, what := range []facts.Omission{facts.OmitsService, facts.OmitsFile} {
+		if omitted := c.Omitted(what); len(omitted) > 0 {
+			return fmt.Sprintf("%s: %s; %s", omitted[0].At.FileLine(), omitted[0].Message, omitted[0].Fix)
+		}
+	}
+	return NoService
 }
 
 // Conclusive gives an error if a check of the catalogue, or of the service in focus,
@@ -40,8 +50,11 @@ func Conclusive(c *catalog.Catalog, severities map[string]catalog.Severity) erro
 	if lacksParser(c) {
 		return errors.New("not every service was checked: " + NoParser)
 	}
+	if i := slices.IndexFunc(c.Findings, func(f catalog.Finding) bool { return f.Inconclusive }); i >= 0 {
+		return fmt.Errorf("not every service was checked: %s cannot be read. Correct it, or exclude its service in evcatalog.yaml", c.Findings[i].At.File)
+	}
 	if len(c.Services) == 0 {
-		return errors.New("nothing was checked: " + NoService)
+		return errors.New("nothing was checked: " + whyNoService(c))
 	}
 	concerned := func(name string) bool { return c.Focus == "" || name == c.Focus }
 	for _, e := range c.Events {

@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
@@ -13,6 +15,8 @@ type evidence struct {
 	live, filed map[string]bool
 	// hidden marks what may be more than the catalogue shows.
 	hidden map[unseen]bool
+	// unread names the services and the files that were left out.
+	unread []string
 }
 
 // unseen is a kind of unresolved fact, on one exchange or anywhere.
@@ -49,6 +53,9 @@ func (s *system) weighEvidence() {
 		}
 	}
 	for _, p := range s.Problems {
+		if p.Omits != "" && !p.Minor || p.Stopped {
+			s.unread = append(s.unread, cmp.Or(p.Unscanned, p.At.File))
+		}
 		for _, kind := range []string{publishes, bindings, consumers} {
 			if p.Stopped || kind == bindings && p.Kind == catalog.InTopology && !p.Minor {
 				s.hidden[unseen{kind: kind, anywhere: true}] = true
@@ -63,6 +70,18 @@ func (s *system) weighEvidence() {
 // mayHaveMore reports whether unresolved facts of a kind may concern an exchange.
 func (s *system) mayHaveMore(kind, exchange string) bool {
 	return s.hidden[unseen{kind: kind, anywhere: true}] || s.hidden[unseen{kind: kind, exchange: exchange}]
+}
+
+// orRemove completes advice with the removal of something, unless code that was not read could be using it.
+// Kind is the use that it would make of it, on an exchange or on "" for any.
+func (s *system) orRemove(advice, removal, kind, exchange string) string {
+	switch {
+	case len(s.unread) > 0:
+		return advice + ". Remove nothing yet: " + prose.List(slices.Compact(slices.Clone(s.unread))) + ", which the scan did not read, may be using it"
+	case s.mayHaveMore(kind, exchange):
+		return advice + ". Remove nothing yet: an unresolved " + kind + " may be using it"
+	}
+	return advice + ", or " + removal
 }
 
 // topologyKnown reports whether a vhost's bindings and policies were read from where they are kept.

@@ -27,6 +27,7 @@ func Focus(c *catalog.Catalog, name string) error {
 	c.Findings = slices.DeleteFunc(c.Findings, func(f catalog.Finding) bool { return !concerns(f) })
 	c.Suppressed = slices.DeleteFunc(c.Suppressed, func(f catalog.Suppressed) bool { return !concerns(f.Finding) })
 	c.Unresolved = slices.DeleteFunc(c.Unresolved, func(u catalog.Unresolved) bool { return u.Service != service.Name })
+	c.Unreached = slices.DeleteFunc(c.Unreached, func(call catalog.Note) bool { return !within(service, call.At) })
 	c.Focus, c.Summary = service.Name, catalog.Summary{}
 	for _, e := range c.Events {
 		publishes := slices.Contains(e.PublisherNames(), service.Name)

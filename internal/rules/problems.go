@@ -21,9 +21,11 @@ var incompleteInput = Rule{
 	ID:       "incomplete-input",
 	Severity: catalog.Warning,
 	Summary:  "Part of the source code or of the topology could not be read.",
-	Explanation: "The cause is a syntax or type error, missing generated code, a malformed directive, or something that the broker's user may not see. " +
-		"The rest was still read. It is a note for a limit that you may well have chosen.",
-	Fix:   "Correct the file, generate the missing code before the check, or give the broker's user the permission.",
+	Explanation: "The cause is a language or a client that is not read, a build tag, a syntax or type error, missing generated code, a malformed directive, " +
+		"a limit of the scan, or something that the broker's user may not see. The rest was still read. Where a service's own source or settings do not " +
+		"parse, `check` exits 2 unless it has found an error. It is a note for a limit that you may well have chosen.",
+	Fix: "Correct the file, generate the missing code before the check, or give the broker's user the permission. " +
+		"Describe a service that cannot be read under `services` in `evcatalog.yaml`.",
 	check: problemsOf("", catalog.InSource, catalog.InTopology),
 }
 
@@ -42,7 +44,7 @@ func problemsOf(fix string, kinds ...catalog.ProblemKind) func(*system) []findin
 			if !slices.Contains(kinds, p.Kind) {
 				continue
 			}
-			f := catalog.Finding{At: p.At, Message: p.Message, Subject: p.Subject, Related: p.Related, Fix: cmp.Or(p.Fix, fix)}
+			f := catalog.Finding{At: p.At, Message: p.Message, Subject: p.Subject, Related: p.Related, Fix: cmp.Or(p.Fix, fix), Inconclusive: p.Broken}
 			if f.Detail == "" { // a compiler's message may quote line numbers
 				f.Detail = p.At.File + ": " + withoutDigits(p.Message)
 			}

@@ -34,7 +34,8 @@ var unconsumedQueue = Rule{
 			default:
 				continue
 			}
-			f.Fix, f.causes = "consume it or delete it; if its consumer is elsewhere, scan that too", []cause{{queue: q, aspect: "consumer"}}
+			f.Fix = s.orRemove("scan its consumer too; if there is none, consume it", "delete it", consumers, "")
+			f.causes = []cause{{queue: q, aspect: "consumer"}}
 			f.Fix += s.adviceFor(f.Service, advice{php: onlyPublishes})
 			findings = append(findings, f)
 		}

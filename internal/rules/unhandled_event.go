@@ -66,7 +66,7 @@ type gapFinder struct {
 func (g gapFinder) describe(gap catalog.Receipt, miss catalog.Miss) finding {
 	e, f := gap.Event, aboutDelivery(gap)
 	f.Message, f.Detail = fmt.Sprintf("%s receives %s but has no handler for it", gap.Service, e.Quoted()), miss.Reason
-	f.Fix = "handle it here, or stop publishing it to " + gap.Queue
+	f.Fix = g.orRemove("handle it here", "stop publishing it to "+gap.Queue, consumers, "")
 	var entrance *catalog.Binding
 	for _, hop := range gap.Via {
 		if f.note(hop.At, hop.Describe()); hop.Binding != nil && hop.To == gap.Queue {
@@ -124,7 +124,7 @@ func (g gapFinder) fix(b *catalog.Binding, service string, byType bool) string {
 		const typed = "add a handler for it, narrow the binding, or name its key or class in //evcatalog:ignore VALUE REASON"
 		return g.adviceFor(service, advice{plain: "handle that value here, or name it in //evcatalog:ignore VALUE REASON", php: typed, java: typed})
 	case !b.Wildcard || handled == 0:
-		return "handle it here, or remove the binding"
+		return g.orRemove("handle it here", "remove the binding", consumers, "")
 	default:
 		return fmt.Sprintf("handle it here, or narrow the binding to the %s that %s handles", prose.Count(handled, "key"), service)
 	}

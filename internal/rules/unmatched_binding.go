@@ -30,7 +30,8 @@ var unmatchedBinding = Rule{
 			}
 			f := s.aboutBinding(b)
 			f.Message = fmt.Sprintf("%s is bound to %s with %q, which matches no known event", b.Destination, b.Exchange, b.Key)
-			f.Fix, f.causes = "remove the binding or, if its publisher is not scanned, add the key to the contracts", []cause{{binding: b}}
+			f.Fix = s.orRemove("if its publisher is not scanned, add the key to the contracts", "else remove the binding", publishes, b.Exchange)
+			f.causes = []cause{{binding: b}}
 			if len(meant) > 0 {
 				s.suggest(&f, b, meant)
 			}

@@ -96,7 +96,7 @@ func (s *system) describeUnreachable(service string, c catalog.Case, q *catalog.
 	f := finding{causes: []cause{{handler: c}}, Finding: catalog.Finding{
 		At: c.At, Subject: catalog.Subject{Service: service, Vhost: q.Vhost, Queue: q.Name, Key: c.Value},
 		Message: fmt.Sprintf("%s handles %q, but no binding lets it into %s", service, c.Value, q.Name),
-		Fix:     "bind the queue with that key, or remove the handler",
+		Fix:     s.orRemove("bind the queue with that key", "remove the handler", bindings, ""),
 	}}
 	shown := inbound[0]
 	if !search.allows(len(inbound)) {

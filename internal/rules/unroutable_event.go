@@ -79,7 +79,8 @@ func (s *system) describeUnroutable(events []*catalog.Event, why cause) finding 
 			f.Keys = append(f.Keys, e.Key)
 		}
 	}
-	f.Message, f.Fix = fmt.Sprintf("no queue is bound to %s on exchange %q", prose.List(keys), e.Exchange), "bind a queue to it, or stop publishing it"
+	f.Message = fmt.Sprintf("no queue is bound to %s on exchange %q", prose.List(keys), e.Exchange)
+	f.Fix = s.orRemove("bind a queue to it", "stop publishing it", bindings, e.Exchange)
 	switch {
 	case e.Exchange == "":
 		f.Message, f.Fix = fmt.Sprintf("%s sends to the queue %q, and there is none", f.Service, e.Key), "declare the queue, or correct its name"

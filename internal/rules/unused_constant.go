@@ -22,7 +22,7 @@ var unusedConstant = Rule{
 			if e.Unused && e.Deprecated == "" && len(s.missing[e]) == 0 && !s.mayHaveMore(publishes, e.Exchange) && !s.mayHaveMore(bindings, e.Exchange) {
 				f := aboutEvent(e)
 				f.Message = fmt.Sprintf("no scanned service publishes or binds %s, %q", e.Constant.Name, e.Key)
-				f.Fix = "remove the constant, or publish the event"
+				f.Fix = s.orRemove("publish the event", "remove the constant", publishes, e.Exchange)
 				f.causes = []cause{{event: e}}
 				findings = append(findings, f)
 			}

@@ -20,7 +20,7 @@ var unverifiedDelivery = Rule{
 		if len(s.Services) == 0 && s.Severities[unhandledEvent.ID] == Off {
 			return nil
 		}
-		return s.unknownDeliveries(func(catalog.Receipt) bool { return true }, "")
+		return s.unknownDeliveries(func(r catalog.Receipt) bool { return r.Verdict == facts.Unknown }, "")
 	},
 }
 
@@ -34,7 +34,7 @@ func (s *system) unknownDeliveries(counts func(catalog.Receipt) bool, suffix str
 	var unknown grouped[doubt, catalog.Receipt]
 	for _, e := range s.Events {
 		for _, d := range e.Deliveries {
-			if r := (catalog.Receipt{Event: e, Delivery: d}); d.Verdict == facts.Unknown && counts(r) {
+			if r := (catalog.Receipt{Event: e, Delivery: d}); counts(r) {
 				unknown.add(doubt{subscription{r.QueueRef(), d.Service}, d.At, d.Reason}, r)
 			}
 		}
@@ -59,14 +59,15 @@ func (s *system) describeUnverified(receipts []catalog.Receipt) finding {
 	}
 	if d.Presumed {
 		f.Message = fmt.Sprintf("%s receives %s, but no scanned service consumes it", d.Queue, prose.List(events))
-		f.Fix, f.causes = "scan its consumer too; if there is none, remove the queue", append(f.causes, cause{queue: q, aspect: "consumer"})
+		f.Fix = s.orRemove("scan its consumer too, or describe it in evcatalog.yaml", "if there is none remove the queue", consumers, "")
+		f.causes = append(f.causes, cause{queue: q, aspect: "consumer"})
 		if declarers := q.Origins.Services(); len(declarers) > 0 {
 			f.Fix += s.adviceFor(declarers[0], advice{php: onlyPublishes})
 		}
 		return f
 	}
 	f.Service, f.Message = d.Service, fmt.Sprintf("cannot tell whether %s handles %s from %s", d.Service, prose.List(events), d.Queue)
-	f.note(catalog.At{}, d.Reason)
+	f.note(catalog.At{}, cmp.Or(d.Reason, "it does the same for a message that it does not know"))
 	f.Fix = "say so in the consumer with //evcatalog:handles KEY, or //evcatalog:ignore KEY REASON"
 	return f
 }

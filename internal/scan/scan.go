@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
+	"github.com/evcatalog/evcatalog/internal/scan/census"
 	"github.com/evcatalog/evcatalog/internal/scan/java"
 	"github.com/evcatalog/evcatalog/internal/scan/php"
 
@@ -52,7 +54,15 @@ func (o Options) shared() source.Options {
 
 // Scan reads the code under the directories. Positions are relative to the
 // deepest directory that holds them all.
-func Scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error) {
+func Scan(ctx context.Context, dirs []string, opts Options) (found facts.Facts, err error) {
+	// Each service has a guard of its own. This one is for what comes before and after them.
+	if fault := bounds.Guard(func() facts.Position { return facts.Position{} }, func() { found, err = scan(ctx, dirs, opts) }); fault != nil {
+		return facts.Facts{}, errors.New(fault.Message + "; please report this")
+	}
+	return found, err
+}
+
+func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error) {
 	var roots []string
 	for _, dir := range dirs {
 		root, err := resolve(dir)
@@ -91,6 +101,7 @@ func Scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	found.Directives = append(found.Directives, others.Directives...)
 	found.Constants, found.ExchangeConstants = append(found.Constants, others.Constants...), append(found.ExchangeConstants, others.ExchangeConstants...)
 	found.Contracts, found.Problems = append(found.Contracts, others.Contracts...), slices.Concat(found.Problems, others.Problems, tree.Problems)
+	found.Problems, found.Unreached = append(found.Problems, census.Take(tree, found.Services)...), append(found.Unreached, others.Unreached...)
 	found.Candidates.All = append(found.Candidates.All, others.Candidates.All...)
 	found.Sources, found.Unread = append(found.Sources, others.Sources...), append(found.Unread, others.Unread...)
 	matched = slices.Compact(slices.Sorted(slices.Values(append(matched, alsoMatched...))))

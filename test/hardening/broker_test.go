@@ -34,9 +34,10 @@ func TestABrokerThatMisbehavesExits2(t *testing.T) {
 		queues        http.HandlerFunc
 		timeout, want string
 	}{
-		"hangs":    {func(_ http.ResponseWriter, r request) { <-r.Context().Done() }, "1s", "no answer within 1s"},
-		"trickles": {func(w http.ResponseWriter, _ request) { endlessly(w, "[", " ", time.Millisecond) }, "1s", "no answer within 1s"},
-		"hangs up": {func(http.ResponseWriter, request) { panic(http.ErrAbortHandler) }, "5m", "cannot read the broker"},
+		"hangs":     {func(_ http.ResponseWriter, r request) { <-r.Context().Done() }, "1s", "no answer within 1s"},
+		"trickles":  {func(w http.ResponseWriter, _ request) { endlessly(w, "[", " ", time.Millisecond) }, "1s", "no answer within 1s"},
+		"says null": {func(w http.ResponseWriter, _ request) { _, _ = io.WriteString(w, "null\n") }, "5m", "the reply is null"},
+		"hangs up":  {func(http.ResponseWriter, request) { panic(http.ErrAbortHandler) }, "5m", "cannot read the broker"},
 		"drops a reply": {func(w http.ResponseWriter, _ request) {
 			_, _ = io.WriteString(w, "["+many)
 			panic(http.ErrAbortHandler)

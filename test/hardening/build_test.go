@@ -166,3 +166,16 @@ func TestAFileThatCannotGrowKeepsTheOldSite(t *testing.T) {
 	}
 	s.expectWhole("a failed write")
 }
+
+func TestGraphvizNeedsNoSharedFolderAndNoCache(t *testing.T) {
+	s, shared := newSites(t), t.TempDir()
+	for _, cache := range []string{t.TempDir(), os.DevNull} {
+		cmd := s.build("any")
+		cmd.Env = append(cmd.Environ(), "TMPDIR="+shared, "XDG_CACHE_HOME="+cache, "GOCACHE="+t.TempDir())
+		s.succeed(cmd)
+		_, inShared := os.Stat(filepath.Join(shared, "go-graphviz"))
+		if _, inOwn := os.Stat(filepath.Join(cache, "evcatalog", "go-graphviz")); inShared == nil || (inOwn == nil) != (cache != os.DevNull) {
+			t.Errorf("with the cache in %s: looking in the shared folder gives %v, and in the user's %v", cache, inShared, inOwn)
+		}
+	}
+}

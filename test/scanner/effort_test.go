@@ -2,6 +2,7 @@ package scanner_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
@@ -33,7 +34,7 @@ func TestATangleThatLeadsToNoClientIsLeft(t *testing.T) {
 func TestTangledEntryPointsLeaveStepsForTheOthers(t *testing.T) {
 	t.Parallel()
 	found := scan(t, write(t, program(tangle(`if path == "" { mq.Publish("never") }`), repeat(12, `go walk0("$i", nil)`)+`go mq.Publish("late")`)))
-	if !slices.Equal(keysOf(found), []string{"late"}) || len(found.Problems) != 1 {
+	if !slices.Equal(keysOf(found), []string{"late"}) || len(found.Problems) == 0 || !found.Problems[0].Stopped {
 		t.Errorf("the events are %v, and the problems %v", keysOf(found), found.Problems)
 	}
 }
@@ -50,5 +51,13 @@ func TestAnOutboxIsFilledHoweverLongTheWayToIt(t *testing.T) {
 		mq.Publish(key)`)))
 	if !slices.Equal(keysOf(found), []string{"item.sold"}) {
 		t.Errorf("the events are %v", keysOf(found))
+	}
+}
+
+func TestCallsTooDeepToFollowAreReported(t *testing.T) {
+	t.Parallel()
+	found := scan(t, write(t, program(repeat(1100, "func f$i() { f$next() }")+`func f1100() { mq.Publish("deep") }`, `mq.Publish("near"); f0()`)))
+	if len(found.Problems) != 1 || !strings.Contains(found.Problems[0].Message, "limit of nested calls") {
+		t.Errorf("the events are %v, and the problems %v", keysOf(found), found.Problems)
 	}
 }

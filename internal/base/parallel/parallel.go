@@ -9,10 +9,18 @@ import (
 
 // Each calls do for each index below n, on every core. Its goroutines live
 // on from one call to the next, as growing a stack for each costs more than a small job.
+//
+// A panic comes out in the caller's goroutine once the others have ended, where it can be recovered from.
 func Each(n int, do func(i int)) {
+	var fault atomic.Pointer[any]
 	var next atomic.Int64
 	var group sync.WaitGroup
 	work := func() {
+		defer func() {
+			if caught := recover(); caught != nil {
+				fault.CompareAndSwap(nil, &caught)
+			}
+		}()
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 			do(i)
 		}
@@ -21,5 +29,7 @@ func Each(n int, do func(i int)) {
 		group.Go(work)
 	}
 	work()
-	group.Wait()
+	if group.Wait(); fault.Load() != nil {
+		panic(*fault.Load())
+	}
 }

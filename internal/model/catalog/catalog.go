@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -32,7 +33,9 @@ type Catalog struct {
 	Unresolved []Unresolved      `json:"unresolved"`
 	Directives []Directive       `json:"directives,omitempty"`
 	Problems   []Problem         `json:"problems,omitempty"`
-	Findings   []Finding         `json:"findings"`
+	// Unreached holds the client calls that no entry point led to.
+	Unreached []Note    `json:"unreached,omitempty"`
+	Findings  []Finding `json:"findings"`
 	// Suppressed holds the findings that an ignore or a baseline lets pass.
 	Suppressed []Suppressed `json:"suppressed,omitempty"`
 	// Replaced says which stored facts gave way to scanned source.
@@ -117,6 +120,8 @@ type Service struct {
 	Name     string `json:"name"`
 	Dir      string `json:"dir"`
 	Language string `json:"language"`
+	// Declared is set where the configuration says what it does, in whole or in part.
+	Declared bool `json:"declared,omitempty"`
 	// Owners come from the configuration, else from CODEOWNERS.
 	Owners []string  `json:"owners,omitempty"`
 	Readme *Document `json:"readme,omitempty"`
@@ -179,10 +184,16 @@ type Problem struct {
 	Subject
 	Related []Note `json:"related,omitempty"`
 	Fix     string `json:"fix,omitempty"`
-	// Stopped is set where the scan gave up, so that there may be consumers that it never saw.
-	Stopped bool `json:"stopped,omitempty"`
-	// NoParser is set where a whole application was left out, because this build cannot parse its language.
-	NoParser bool `json:"noParser,omitempty"`
-	// Minor is set for a limit that users may well have chosen.
-	Minor bool `json:"minor,omitempty"`
+	// Unscanned names the service that is left out. The rest is as in facts.Problem.
+	Unscanned string         `json:"unscanned,omitempty"`
+	Omits     facts.Omission `json:"omits,omitempty"`
+	Broken    bool           `json:"broken,omitempty"`
+	Stopped   bool           `json:"stopped,omitempty"`
+	NoParser  bool           `json:"noParser,omitempty"`
+	Minor     bool           `json:"minor,omitempty"`
+}
+
+// Omitted gives the problems that leave out a service, or those that leave out a file.
+func (c *Catalog) Omitted(what facts.Omission) []Problem {
+	return slices.DeleteFunc(slices.Clone(c.Problems), func(p Problem) bool { return p.Omits != what })
 }

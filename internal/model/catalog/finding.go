@@ -30,6 +30,8 @@ type Finding struct {
 	Keys []string `json:"keys,omitempty"`
 	// Parts holds the services or queues of a finding that covers several. It is kept in memory only.
 	Parts []string `json:"-"`
+	// Inconclusive is set where a check proves nothing while the finding stands. It is kept in memory only.
+	Inconclusive bool `json:"-"`
 	// Involves names the other services that have a part in it, such as the publishers of a gap.
 	Involves []string `json:"involves,omitempty"`
 	Related  []Note   `json:"related,omitempty"`

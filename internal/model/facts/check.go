@@ -27,7 +27,7 @@ func (c Condition) Check() error {
 	if err := oneOf("condition", c.Op, OpEquals, OpPrefix, OpSuffix, OpContains, OpTopic, OpGlob, OpRegexp, OpAtLeast); err != nil {
 		return err
 	}
-	return oneOf("part of a message", c.Subject.Field, FieldKey, FieldExchange, FieldType, FieldHeader, FieldBody)
+	return oneOf("part of a message", c.Subject.Field, FieldKey, FieldExchange, FieldType, FieldHeader, FieldBody, FieldClass, FieldBus)
 }
 
 func oneOf[T ~string](what string, value T, known ...T) error {

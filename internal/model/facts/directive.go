@@ -32,10 +32,7 @@ type Directive struct {
 	Services []string `json:"services"`
 }
 
-var (
-	directiveSyntax = regexp.MustCompile(`^\s*(?i:evcatalog):\s?([\w-]*)\s*(?:"([^"]*)"|(\S*))((?:\s+\w+=\S*)*)\s*(?:--|-|:)?\s*(.*?)\s*$`)
-	runTimePart     = regexp.MustCompile(`\{\w+\}`)
-)
+var directiveSyntax = regexp.MustCompile(`^\s*(?i:evcatalog):\s?([\w-]*)\s*(?:"([^"]*)"|(\S*))((?:\s+\w+=\S*)*)\s*(?:--|-|:)?\s*(.*?)\s*$`)
 
 // ParseDirective reads one line of a comment, without its marker. It reports
 // false if the line is no directive.
@@ -45,7 +42,7 @@ func ParseDirective(line string) (Directive, bool, error) {
 		return Directive{}, false, nil
 	}
 	key := match[2] + match[3]
-	d := Directive{Kind: DirectiveKind(strings.ToLower(match[1])), Key: Name{key, runTimePart.MatchString(key)}, Reason: match[5]}
+	d := Directive{Kind: DirectiveKind(strings.ToLower(match[1])), Key: Written(key), Reason: match[5]}
 	option, target := "queue", &d.Queue
 	switch d.Kind {
 	case DirectivePublishes:

@@ -21,6 +21,8 @@ type Facts struct {
 	Types      []Type      `json:"types,omitempty"`
 	Directives []Directive `json:"directives,omitempty"`
 	Problems   []Problem   `json:"problems,omitempty"`
+	// Unreached holds the client calls that no entry point led to, each with the reason.
+	Unreached []Step `json:"unreached,omitempty"`
 	Linkage
 }
 
@@ -55,6 +57,8 @@ type Service struct {
 	Vhost string `json:"vhost,omitempty"`
 	// Library is the module of code that has no entry point, and was run from what it exports.
 	Library string `json:"library,omitempty"`
+	// Declared is set where the configuration says what it does, in whole or in part.
+	Declared bool `json:"declared,omitempty"`
 }
 
 // TouchesAMQP reports whether the scan found any use of a broker.
@@ -70,6 +74,7 @@ func (s *Service) Absorb(other Service) {
 	s.Bindings = append(s.Bindings, other.Bindings...)
 	s.Consumers = append(s.Consumers, other.Consumers...)
 	s.Unresolved = append(s.Unresolved, other.Unresolved...)
+	s.Declared = s.Declared || other.Declared
 }
 
 // Evidence says where a fact stands in the code and how far to trust it.
@@ -223,17 +228,4 @@ type Constant struct {
 	Value string   `json:"value"`
 	Doc   string   `json:"doc,omitempty"`
 	At    Position `json:"at"`
-}
-
-// Problem is something that kept part of the source from being read.
-type Problem struct {
-	At      Position `json:"at"`
-	Message string   `json:"message"`
-	Fix     string   `json:"fix,omitempty"`
-	// Stopped is set where the scan gave up, so that there may be consumers that it never saw.
-	Stopped bool `json:"stopped,omitempty"`
-	// NoParser is set where a whole application was left out, because this build cannot parse its language.
-	NoParser bool `json:"noParser,omitempty"`
-	// Minor is set for a limit that users may well have chosen.
-	Minor bool `json:"minor,omitempty"`
 }

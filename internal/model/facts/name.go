@@ -1,6 +1,9 @@
 package facts
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Name is a routing key, or the name of an exchange or a queue. A template has
 // parts that are known only at run time, written "device.{id}.update".
@@ -11,6 +14,11 @@ type Name struct {
 
 // Literal is a name with no run-time part.
 func Literal(text string) Name { return Name{Text: text} }
+
+var runTimePart = regexp.MustCompile(`\{\w+\}`)
+
+// Written is a name as a person writes it, with {id} for a run-time part.
+func Written(text string) Name { return Name{text, runTimePart.MatchString(text)} }
 
 // MaxKeyLength is the most bytes that AMQP allows in a routing key.
 const MaxKeyLength = 255

@@ -19,3 +19,17 @@ func TestAKeyAboutPasswordsIsNoSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestTokensInURLsAreHidden(t *testing.T) {
+	for text, want := range map[string]string{
+		"https://h/x?access_token=abc&page=2":   "https://h/x?access_token=***&page=2",
+		"https://h/x?a=1&X-Amz-Signature=abc#b": "https://h/x?a=1&X-Amz-Signature=***#b",
+		"amqp://u:p@h?password=abc":             "amqp://u:***@h?password=***",
+		"https://h/x?apiKey=abc":                "https://h/x?apiKey=***",
+		"https://h/x?routing_key=order.paid":    "https://h/x?routing_key=order.paid",
+	} {
+		if got := WithoutPasswords(text); got != want {
+			t.Errorf("%s gives %s, want %s", text, got, want)
+		}
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"sync"
 
@@ -24,7 +26,7 @@ func layOut(ctx context.Context, dot string) ([]byte, error) {
 	engineLock.Lock()
 	defer engineLock.Unlock()
 	if engine == nil {
-		postponed.Graphviz()
+		withOwnCache(postponed.Graphviz)
 		started, err := graphviz.New(context.WithoutCancel(ctx))
 		if err != nil {
 			return nil, fmt.Errorf("starting Graphviz: %w", err)
@@ -52,3 +54,30 @@ var (
 	// inPoints matches the size, which is to be in pixels so that the text is as large as the page's.
 	inPoints = regexp.MustCompile(`\A width="(\d+)pt" height="(\d+)pt"`)
 )
+
+// withOwnCache starts Graphviz with its compiled code in the user's cache folder, or in none. The library keeps it at
+// a fixed place in the temporary folder, which it takes from the environment, and panics if another user owns that.
+func withOwnCache(start func()) {
+	const variable = "TMPDIR"
+	if before, set := os.LookupEnv(variable); set {
+		defer os.Setenv(variable, before)
+	} else {
+		defer os.Unsetenv(variable)
+	}
+	os.Setenv(variable, cacheFolder())
+	start()
+}
+
+// cacheFolder gives one that can be written to, or else a path under which nothing can be made.
+func cacheFolder() string {
+	dir, err := os.UserCacheDir()
+	if dir = filepath.Join(dir, "evcatalog"); err != nil || os.MkdirAll(dir, 0o700) != nil {
+		return os.DevNull
+	}
+	probe, err := os.MkdirTemp(dir, "")
+	if err != nil {
+		return os.DevNull
+	}
+	os.Remove(probe)
+	return dir
+}

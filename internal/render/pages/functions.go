@@ -12,6 +12,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"
+	"github.com/evcatalog/evcatalog/internal/render/report"
 )
 
 // functions gives what the templates can call.
@@ -19,12 +20,13 @@ func (l *linker) functions() template.FuncMap {
 	return template.FuncMap{
 		"site": func() *site { return l.site }, "root": func() string { return l.root },
 		"ref":        func(vhost, name string) catalog.Ref { return catalog.Ref{Vhost: vhost, Name: name} },
-		"toService":  func(name string) template.HTML { return l.toService(name).HTML() },
+		"toService":  func(name string) template.HTML { return l.toService(name).HTML() + l.declaredTag(name) },
+		"unread":     func() string { return report.Unread(l.Catalog) },
 		"toEvent":    func(e catalog.EventRef) template.HTML { return l.toEvent(e).styled(asKey) },
 		"toQueue":    func(vhost, name string) template.HTML { return l.toQueue(vhost, name).HTML() },
 		"toExchange": func(vhost, name string) template.HTML { return l.toExchange(vhost, name).HTML() },
 		"toNode":     func(n diagram.Node) template.HTML { return l.toNode(n).HTML() },
-		"toReceiver": func(r catalog.Receipt) template.HTML { return l.toReceiver(r).HTML() },
+		"toReceiver": func(r catalog.Receipt) template.HTML { return l.toReceiver(r).HTML() + l.declaredTag(r.Service) },
 		"toDocument": func(d catalog.Document) template.HTML { return link{d.Title, l.url(l.homeOf[d.File])}.HTML() },
 		"at":         l.at, "subjectsOf": l.subjectsOf, "document": l.document, "statsOf": l.statsOf, "endNode": diagram.EndNode,
 		"markdown": markdown.Comment, "count": prose.Count, "quoted": prose.QuotedList, "summary": summary, "table": table, "value": value,
@@ -32,6 +34,13 @@ func (l *linker) functions() template.FuncMap {
 		"firstOrigins": firstOf[catalog.Origin](3), "firstRepositories": firstOf[catalog.Repository](3),
 		"firstNames": firstOf[string](4), "firstReceipts": firstOf[catalog.Receipt](6), "firstNotes": firstOf[catalog.Note](8),
 	}
+}
+
+func (l *linker) declaredTag(service string) template.HTML {
+	if s := l.service[service]; s == nil || !s.Declared {
+		return ""
+	}
+	return ` <span class="tag" title="described in the configuration">declared</span>`
 }
 
 func (l *linker) at(at catalog.At) template.HTML {

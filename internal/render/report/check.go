@@ -20,11 +20,12 @@ type CheckResult struct {
 	Findings   []catalog.Finding    `json:"findings"`
 	Suppressed []catalog.Suppressed `json:"suppressed,omitempty"`
 	Unresolved []catalog.Unresolved `json:"unresolved"`
+	Unreached  []catalog.Note       `json:"unreached,omitempty"`
 }
 
 // CheckResultOf takes the result of a check from its catalogue.
 func CheckResultOf(c *catalog.Catalog) CheckResult {
-	return CheckResult{c.Version, c.Focus, c.Contracts, c.Summary, c.Findings, c.Suppressed, c.Unresolved}
+	return CheckResult{c.Version, c.Focus, c.Contracts, c.Summary, c.Findings, c.Suppressed, c.Unresolved, c.Unreached}
 }
 
 // abridged says how much of one rule's findings is printed: so many whole, if there are
@@ -50,6 +51,9 @@ func (t *Terminal) Check(c *catalog.Catalog, verbose bool) error {
 	for i := 0; verbose && i < len(c.Suppressed); i++ {
 		f := c.Suppressed[i]
 		t.line(0, t.place(faint, f.At), t.paint(faint, "%s [%s], passed by the %s", f.Message, f.Rule, strings.TrimSuffix(f.By+": "+f.Reason, ": ")))
+	}
+	for i := 0; verbose && i < len(c.Unreached); i++ {
+		t.note(0, c.Unreached[i])
 	}
 	t.summary(c)
 	return t.err
@@ -114,7 +118,28 @@ func (t *Terminal) summary(c *catalog.Catalog) {
 	}
 	t.contracts(c)
 	t.line(0, t.paint(plain, "%s%s", scope, Verified(c.Summary)))
+	if unread := Unread(c); unread != "" {
+		t.line(0, t.paint(plain, "not read: %s", unread))
+	}
 	t.line(0, t.paint(bold, "%s", Tally(c)))
+}
+
+// Unread gives the totals of what the scan left out, or "".
+func Unread(c *catalog.Catalog) string {
+	var parts, names []string
+	for _, p := range c.Omitted(facts.OmitsService) {
+		names = append(names, cmp.Or(p.Unscanned, p.At.File))
+	}
+	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > 0 {
+		parts = append(parts, prose.Count(len(names), "service")+" ("+prose.List(names)+")")
+	}
+	if files := slices.CompactFunc(c.Omitted(facts.OmitsFile), func(a, b catalog.Problem) bool { return a.At.File == b.At.File }); len(files) > 0 {
+		parts = append(parts, prose.Count(len(files), "file"))
+	}
+	if len(c.Unreached) > 0 {
+		parts = append(parts, prose.Count(len(c.Unreached), "client call")+" that no entry point reaches")
+	}
+	return strings.Join(parts, ", ")
 }
 
 // contracts shows the copies of a module that differ and, for one service's pipeline, all of them.

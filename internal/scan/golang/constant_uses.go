@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/eval"
@@ -70,7 +71,7 @@ func usesIn(prog *load.Program, pkg *load.Package) constantUses {
 func (u constantUses) readFile(pkg *load.Package, file *ast.File, mentions []token.Pos) {
 	speaksOther := false
 	for _, spec := range file.Imports {
-		speaksOther = speaksOther || lexicon.OtherProtocolPackage.Has(spec.Path.Value[1:len(spec.Path.Value)-1])
+		speaksOther = speaksOther || lexicon.OtherProtocolPackage.Has(strings.Trim(spec.Path.Value, `"`))
 	}
 	ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
 		if f, ok := n.(*ast.FuncDecl); ok {

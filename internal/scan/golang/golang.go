@@ -47,7 +47,8 @@ func Scan(ctx context.Context, tree *source.Tree, opts Options) (found facts.Fac
 	if err := ctx.Err(); err != nil {
 		return found, nil, err
 	}
-	found = facts.Facts{Problems: prog.Problems(), Types: mergePayloads(programs)}
+	found = facts.Facts{Problems: prog.Problems(), Types: mergePayloads(programs), Unreached: r.unreached()}
+	found.Problems = append(found.Problems, leftOut(tree, prog, programs)...)
 	for _, p := range programs {
 		dropUndescribedReads(p.Service.Consumers, found.Types)
 		if len(p.entry.Filenames()) == 0 {
@@ -67,7 +68,7 @@ func Scan(ctx context.Context, tree *source.Tree, opts Options) (found facts.Fac
 func evaluate(ctx context.Context, tree *source.Tree, r *reader, opts Options) []*program {
 	var programs []*program
 	for _, entry := range r.prog.Entries {
-		programs = append(programs, &program{entry: entry})
+		programs = append(programs, &program{entry: entry, Service: facts.Service{Dir: r.prog.Relative(entry.Dir), Language: "go"}})
 	}
 	run := func(programs []*program, values func(*program) map[string][]string) {
 		entries := make([]*load.Package, len(programs))

@@ -12,17 +12,23 @@ import (
 
 // reader takes what the facts need from packages and programs while they are loaded.
 type reader struct {
-	prog  *load.Program
-	index *eval.Index
+	prog    *load.Program
+	index   *eval.Index
+	clients *clients.Table
 
 	// mutex guards the rest.
 	mutex      sync.Mutex
 	uses       constantUses
 	directives map[*load.Package][]directive
+	// reached holds the functions that any program has entered, and the client calls that it has made.
+	reached map[facts.Position]bool
 }
 
 func newReader(prog *load.Program, table *clients.Table) *reader {
-	return &reader{prog: prog, index: eval.NewIndex(prog, table), uses: newConstantUses(), directives: map[*load.Package][]directive{}}
+	return &reader{
+		prog: prog, index: eval.NewIndex(prog, table), clients: table,
+		uses: newConstantUses(), directives: map[*load.Package][]directive{}, reached: map[facts.Position]bool{},
+	}
 }
 
 // Loaded implements load.Reader.
@@ -54,6 +60,14 @@ func (r *reader) follow(ctx context.Context, p *program, values map[string][]str
 	p.ran = map[facts.Position]bool{}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
+	for function := range result.Entered {
+		if pkg := r.prog.PackageAt(function.Pos()); pkg != nil && len(pkg.ClientFiles()) > 0 {
+			r.reached[r.prog.Position(function.Pos())] = true
+		}
+	}
+	for call := range result.Called {
+		r.reached[r.prog.Position(call)] = true
+	}
 	for _, pkg := range load.Closure([]*load.Package{p.entry}) {
 		for _, d := range r.directives[pkg] {
 			if d.function == nil || result.Entered[d.function] {

@@ -10,3 +10,7 @@ var clientElement = list("names a RabbitMQ client", has("*rabbitmq* *rabbit-mq* 
 func ClientPath(importPath string) Match {
 	return clientElement.FindIn(strings.Split(strings.ToLower(importPath), "/")...)
 }
+
+// NoServiceTag holds the Go build tags that bring in no part of a running service.
+var NoServiceTag = list("marks code that no service runs",
+	has("ignore* tool* test* e2e integration* *test generate* gen example* wireinject mage bench* fuzz* gofuzz never exclude debug dev windows darwin js wasm"))

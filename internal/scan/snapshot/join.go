@@ -84,7 +84,7 @@ func (j *joiner) gather(system *System) {
 	for _, s := range j.all {
 		f.Services, f.Problems = append(f.Services, s.Facts.Services...), append(f.Problems, s.Facts.Problems...)
 		f.ContractsNamed = append(f.ContractsNamed, s.Facts.ContractsNamed...)
-		f.Sources = append(f.Sources, s.Facts.Sources...)
+		f.Sources, f.Unreached = append(f.Sources, s.Facts.Sources...), append(f.Unreached, s.Facts.Unreached...)
 		maps.Copy(system.Programs, s.Programs)
 		for _, d := range s.Facts.Directives { // one in a shared package comes with each of its users
 			d.Services = append(directives[d.At].Services, d.Services...)

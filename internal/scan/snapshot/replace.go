@@ -106,6 +106,7 @@ func (s *Snapshot) without(r *Repository, by member) {
 	}
 	f := &s.Facts
 	s.dropServices(func(service facts.Service) bool { return covered(service.Dir) })
+	f.Unreached = slices.DeleteFunc(f.Unreached, func(call facts.Step) bool { return covered(call.At.File) })
 	f.Problems = slices.DeleteFunc(f.Problems, func(p facts.Problem) bool { return covered(p.At.File) })
 	f.Unread = slices.DeleteFunc(f.Unread, func(u facts.Unread) bool { return covered(u.At.File) })
 	f.Directives = slices.DeleteFunc(f.Directives, func(d facts.Directive) bool { return len(d.Services) == 0 && covered(d.At.File) })

@@ -30,7 +30,7 @@ func (t *Tree) refuse(link string) {
 	if t.Refused = append(t.Refused, link); isCode(link) {
 		t.Problems = append(t.Problems, facts.Problem{
 			At: facts.Position{File: t.Relative(link)}, Message: "not read: it is a link that leads out of the scanned folders, or to a " +
-				"file of another kind", Fix: "scan its target's folder too, or copy the file",
+				"file of another kind", Fix: "scan its target's folder too, or copy the file", Omits: facts.OmitsFile,
 		})
 	}
 }

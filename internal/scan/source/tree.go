@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,7 +40,7 @@ func Walk(roots []string, base string) (*Tree, error) {
 			case err != nil && path == root:
 				return fmt.Errorf("reading %s: %w", root, err)
 			case err != nil:
-				t.Problems = append(t.Problems, facts.Problem{At: facts.Position{File: t.Relative(path)}, Message: "this folder cannot be read",
+				t.Problems = append(t.Problems, facts.Problem{At: facts.Position{File: t.Relative(path)}, Message: "this folder cannot be read", Omits: facts.OmitsFile,
 					Fix: "give read access to it"})
 			case entry.Type()&fs.ModeSymlink != 0 && !SafeLink(path, t.Bounds):
 				t.refuse(path)
@@ -66,6 +67,11 @@ func Walk(roots []string, base string) (*Tree, error) {
 func Skipped(name string) bool {
 	return name == "vendor" || name == "testdata" || name == "node_modules" || name[0] == '.' || name[0] == '_'
 }
+
+var testPath = regexp.MustCompile(`(?i)(^|/)(tests?|specs?|e2e|fixtures|mocks?|[\w.]+\.tests)/|[._-](test|spec)\.\w+$|(^|/)(test_\w+|conftest)\.py$`)
+
+// IsTest reports whether a path, as it appears in results, is that of a test or of something that serves one.
+func IsTest(relative string) bool { return testPath.MatchString(relative) }
 
 // Under gives the files below a folder.
 func (t *Tree) Under(dir string) []string {

@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/parallel"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
@@ -39,6 +41,8 @@ type Application struct {
 	Sources             []string
 	Libraries           []Library
 	Sinks               interpret.Sinks
+	// Signs are words of which a file that uses the framework has one. If such a file is damaged, so is the service.
+	Signs []string
 	// Evaluate follows the whole application once, and may be called again.
 	Evaluate func(*Run)
 	// Uninstalled holds the packages of contracts that it requires, and that are not on this machine.
@@ -71,7 +75,7 @@ func Read(ctx context.Context, loader *Loader, apps []*Application, taken []stri
 	if !syntax.Available {
 		for _, app := range slices.DeleteFunc(apps, func(app *Application) bool { return app.standIn }) {
 			found.Problems = append(found.Problems, facts.Problem{
-				At: loader.At(app.Manifest, 0), Stopped: true, NoParser: true,
+				At: loader.At(app.Manifest, 0), Stopped: true, NoParser: true, Omits: facts.OmitsService,
 				Message: "this " + app.Framework + " application was not read: this build of evcatalog has no parser for its language",
 				Fix:     "install a C compiler, and build evcatalog with CGO_ENABLED=1",
 			})
@@ -82,12 +86,7 @@ func Read(ctx context.Context, loader *Loader, apps []*Application, taken []stri
 		return found, matched
 	}
 	name(loader.Tree, apps, taken)
-	runs := make([]*Run, len(apps))
-	parallel.Each(len(apps), func(i int) {
-		loader.Progress("reading " + apps[i].Name)
-		runs[i] = start(ctx, loader, apps[i])
-		runs[i].Repeat(func() { apps[i].Evaluate(runs[i]) })
-	})
+	apps, runs := evaluate(ctx, loader, apps)
 	types := map[string]facts.Type{}
 	for i, r := range runs {
 		r.addTo(&found, apps[i])
@@ -98,12 +97,48 @@ func Read(ctx context.Context, loader *Loader, apps []*Application, taken []stri
 		matched = append(matched, r.matchedContracts()...)
 	}
 	readContracts(runs, &found)
+	found.Unreached = unreached(apps, runs)
 	describeLinkage(apps, runs, &found.Linkage)
 	found.Types = slices.SortedFunc(maps.Values(types), func(a, b facts.Type) int { return cmp.Compare(a.ID, b.ID) })
 	found.Problems = append(found.Problems, loader.problems...)
 	slices.SortFunc(found.Problems, func(a, b facts.Problem) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Message, b.Message)) })
 	found.Problems = slices.Compact(found.Problems)
 	return found, matched
+}
+
+// evaluate leaves out an application whose scan has failed.
+func evaluate(ctx context.Context, loader *Loader, all []*Application) (apps []*Application, runs []*Run) {
+	finished := make([]*Run, len(all))
+	parallel.Each(len(all), func(i int) {
+		app := all[i]
+		loader.Progress("reading " + app.Name)
+		if fault := bounds.Guard(func() facts.Position { return loader.At(app.Manifest, 0) }, func() {
+			r := start(ctx, loader, app)
+			r.Repeat(loader.At(app.Manifest, 0), func() { app.Evaluate(r) })
+			finished[i] = r
+		}); fault != nil {
+			loader.Report(*fault)
+		}
+	})
+	for i, r := range finished {
+		if r != nil {
+			apps, runs = append(apps, all[i]), append(runs, r)
+		}
+	}
+	return apps, runs
+}
+
+// fileProblems gives those of the files that the application is built from. A newer syntax in a file that
+// has nothing to do with the broker must not stop a check, so only the damage to the others counts as breaking.
+func (r *Run) fileProblems(app *Application) (problems []facts.Problem) {
+	for _, file := range r.Files {
+		usesFramework := func(sign string) bool { return strings.Contains(r.Loader.Peek(r.paths[file]), sign) }
+		for _, p := range file.Problems {
+			p.Broken = p.Omits != "" && file.Damaged && slices.ContainsFunc(app.Signs, usesFramework)
+			problems = append(problems, p)
+		}
+	}
+	return problems
 }
 
 func name(tree *source.Tree, apps []*Application, taken []string) {
@@ -159,12 +194,13 @@ func (r *Run) addTo(found *facts.Facts, app *Application) {
 	declaresPublish := slices.ContainsFunc(r.Files, func(f *ir.File) bool {
 		return slices.ContainsFunc(f.Directives, func(d facts.Directive) bool { return d.Kind == facts.DirectivePublishes })
 	})
-	if !service.TouchesAMQP() && !declaresPublish {
+	problems := r.fileProblems(app)
+	if !service.TouchesAMQP() && !declaresPublish && !slices.ContainsFunc(problems, func(p facts.Problem) bool { return p.Broken }) {
 		return
 	}
+	found.Problems = append(found.Problems, problems...)
 	r.Service, found.Services = service, append(found.Services, service)
 	for _, file := range r.Files {
-		found.Problems = append(found.Problems, file.Problems...)
 		for _, d := range file.Directives {
 			i := slices.IndexFunc(found.Directives, func(known facts.Directive) bool { return known.At == d.At })
 			if i < 0 {

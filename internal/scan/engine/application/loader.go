@@ -91,7 +91,7 @@ func (l *Loader) List(dir string) []string {
 func (l *Loader) Text(path string) (string, bool) {
 	text, problem := l.read(path)
 	if problem != nil && problem.Message != "" {
-		problem.At = l.At(path, 0)
+		problem.At, problem.Omits = l.At(path, 0), facts.OmitsFile
 		l.Report(*problem)
 	}
 	return text, problem == nil
@@ -118,7 +118,7 @@ func (l *Loader) read(path string) (string, *facts.Problem) {
 	}
 	text, err := textfile.Read(target)
 	if err != nil {
-		return "", &facts.Problem{Message: "this file cannot be read", Fix: "give read access to it"}
+		return "", &facts.Problem{Message: "this file cannot be read", Fix: "give read access to it", Broken: true}
 	}
 	return lineEnds.Replace(string(text)), nil
 }

@@ -12,8 +12,9 @@ import (
 
 var (
 	// Build tools put values in place of @name@ before the file is read, so it need not be valid YAML.
-	buildToken = regexp.MustCompile(`(?m)(:[ \t]+)(@[\w.-]+@)[ \t]*$`)
-	errorLine  = regexp.MustCompile(`^:(\d+): (not valid YAML: [^.'"]*)`)
+	buildToken       = regexp.MustCompile(`(?m)(:[ \t]+)(@[\w.-]+@)[ \t]*$`)
+	speaksOfMessages = regexp.MustCompile(`(?i)transports|amqp|rabbit|exchange|queue`)
+	errorLine        = regexp.MustCompile(`^:(\d+): (not valid YAML: [^.'"]*)`)
 )
 
 // YAML gives the documents of a file. It reports false for one that exists and cannot be read.
@@ -22,7 +23,9 @@ func (l *Loader) YAML(path string) ([]*yaml.Node, bool) {
 	documents, err := yamlfile.Parse("", []byte(buildToken.ReplaceAllString(text, `$1"$2"`)))
 	if err != nil {
 		// What the parser quotes of the file is left out: it may be a password.
-		problem := facts.Problem{At: l.At(path, 0), Message: "not valid YAML", Fix: "check the indentation, which must be spaces, and the quotes"}
+		problem := facts.BrokenFile(l.At(path, 0), "not valid YAML", "check the indentation, which must be spaces, and the quotes")
+		// Most of an application's settings say nothing of its messages.
+		problem.Broken = speaksOfMessages.MatchString(text)
 		if match := errorLine.FindStringSubmatch(err.Error()); match != nil {
 			problem.At.Line, _ = strconv.Atoi(match[1])
 			problem.Message = match[2]

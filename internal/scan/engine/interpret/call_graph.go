@@ -23,10 +23,11 @@ type CallGraph struct {
 	definers map[string]int
 	// filledFromOutside holds the names of the fields that code fills through another object, a class or a getter.
 	filledFromOutside map[string]bool
+	sinks             Sinks
 }
 
 func newCallGraph(program *ir.Program, sinks Sinks) *CallGraph {
-	g := &CallGraph{program: program, callers: map[string][]*ir.Method{}, relevant: map[*ir.Method]bool{}, constructions: map[*ir.Class]facts.Position{}}
+	g := &CallGraph{program: program, sinks: sinks, callers: map[string][]*ir.Method{}, relevant: map[*ir.Method]bool{}, constructions: map[*ir.Class]facts.Position{}}
 	g.mentions, g.definers, g.filledFromOutside = map[*ir.Class]map[string]bool{}, map[string]int{}, map[string]bool{}
 	for _, class := range program.Scopes {
 		for _, method := range class.Methods {
@@ -44,6 +45,24 @@ func newCallGraph(program *ir.Program, sinks Sinks) *CallGraph {
 		}
 	}
 	return g
+}
+
+// SinkCalls gives each call that looks like one of the framework's, with the method that it is in.
+func (g *CallGraph) SinkCalls() map[*ir.Node]*ir.Method {
+	calls := map[*ir.Node]*ir.Method{}
+	for _, name := range g.sinks.Names {
+		for _, caller := range g.callers[g.program.Fold(name)] {
+			if !g.imports(caller.Class, g.sinks.Packages) {
+				continue
+			}
+			caller.Body.Walk(func(n *ir.Node) {
+				if n.Op == ir.Call && n.Text == name && n.Kids[0] != nil && n.Kids[0].Op != ir.This {
+					calls[n] = caller
+				}
+			})
+		}
+	}
+	return calls
 }
 
 func (g *CallGraph) imports(class *ir.Class, packages []string) bool {

@@ -77,7 +77,9 @@ func (m *Machine) call(n *ir.Node) Value {
 		defer m.passBack(c, n.Kids[1:])
 	}
 	class := m.frame.method.Class
-	m.frame.acting = n
+	if m.frame.acting = n; !m.halted() && m.Graph.relevant[m.frame.outermost().method] {
+		m.made[n] = true
+	}
 	switch {
 	case m.halted():
 		return m.Unknown("value", "the code is too large to follow")

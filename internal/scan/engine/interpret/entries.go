@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
@@ -132,12 +133,15 @@ func (m *Machine) RunForOneCaller(method *ir.Method, c *Call) {
 // Entered reports whether a method has been followed.
 func (m *Machine) Entered(method *ir.Method) bool { return m.entered[method] }
 
+// Made reports whether a call has been made, within a method that may lead to the framework.
+func (m *Machine) Made(call *ir.Node) bool { return m.made[call] }
+
 // maxRounds allows for a key that passes through three stores.
 const maxRounds = 8
 
 // Repeat runs the whole program until the objects that it reads back are those that it makes.
-// Only the last round's findings remain.
-func (m *Machine) Repeat(round func()) {
+// Only the last round's findings remain. A bound on the whole is reported at the given place.
+func (m *Machine) Repeat(at facts.Position, round func()) {
 	m.pools.wanted = map[*ir.Class]bool{}
 	summary := ""
 	for range maxRounds {
@@ -148,10 +152,16 @@ func (m *Machine) Repeat(round func()) {
 		start := m.steps
 		round()
 		next := m.pools.summary()
-		// Another round that ran out of steps would replace these findings with fewer.
-		if next == summary || 2*m.steps-start > programSteps {
+		if m.pools.overflowed {
+			m.Report(bounds.Rows.Reached(at))
+		}
+		if next == summary {
+			return
+		} else if 2*m.steps-start > programSteps { // another round that ran out of steps would replace these findings with fewer
+			m.Report(bounds.Steps.Reached(at))
 			return
 		}
 		summary = next
 	}
+	m.Report(bounds.Rounds.Reached(at))
 }

@@ -56,6 +56,14 @@ func (f *frame) lookup(name string) *variable {
 	return nil
 }
 
+// outermost gives the frame of the method in which the running code is written.
+func (f *frame) outermost() *frame {
+	for f.method.Name == "" && f.captured != nil {
+		f = f.captured
+	}
+	return f
+}
+
 func (m *Machine) declare(name string, v Value) {
 	if m.frame.variables == nil {
 		m.frame.variables = map[string]*variable{}

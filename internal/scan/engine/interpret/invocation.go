@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
@@ -121,7 +122,9 @@ func (m *Machine) run(method *ir.Method, this Value, static *ir.Class, c *Call, 
 	}
 	if running > 1 || caller.depth > maxCallDepth {
 		if running <= 1 {
-			m.abandon(c)
+			if m.abandon(c); m.Graph.relevant[method] {
+				m.Report(bounds.Depth.Reached(caller.at))
+			}
 		}
 		return m.derived(methodName(method), "the calls that lead here are too deep to follow", c.Args...)
 	}

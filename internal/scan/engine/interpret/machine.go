@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
@@ -51,6 +52,7 @@ type Machine struct {
 	instances map[*ir.Class]*Object
 	statics   map[*ir.Class]*Object
 	entered   map[*ir.Method]bool
+	made      map[*ir.Node]bool
 	// charged is how much of the space's work the steps include.
 	steps, charged int
 	effort
@@ -87,7 +89,7 @@ type Sinks struct {
 
 // New makes a machine that knows no framework until it is told to Use one.
 func New(ctx context.Context, program *ir.Program, language func(Core) Language, sinks Sinks) *Machine {
-	m := &Machine{Program: program, cancelled: ctx.Err, space: logic.NewSpace(), Graph: newCallGraph(program, sinks)}
+	m := &Machine{Program: program, cancelled: ctx.Err, space: logic.NewSpace(), Graph: newCallGraph(program, sinks), made: map[*ir.Node]bool{}}
 	m.Tests = MessageTests{space: m.space, variables: map[string]*logic.Var{}}
 	m.pools = pools{graph: m.Graph}
 	m.language = language(Core{m})
@@ -133,10 +135,7 @@ func (m *Machine) Enter(in *ir.Class, at facts.Position, run func()) bool {
 	})
 	if !finished && !m.spent {
 		m.spent = m.steps > programSteps // reported once, as nothing more will run
-		m.Report(facts.Problem{
-			At: at, Message: "the code that runs from here is too large to follow to its end", Stopped: true,
-			Fix: "say what it does with //evcatalog:publishes KEY or //evcatalog:handles KEY",
-		})
+		m.Report(bounds.Steps.Reached(at))
 	}
 	return finished
 }

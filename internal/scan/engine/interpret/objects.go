@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -57,7 +58,9 @@ func (m *Machine) Instance(class *ir.Class) *Object {
 	}
 	o := &Object{Class: class, Type: ir.Type{Name: class.Name}, Fields: map[string]Value{}, At: class.At, Managed: true, born: logic.True}
 	m.instances[class] = o
-	m.Isolated(class, func() { m.assemble(o) })
+	if !m.Isolated(class, func() { m.assemble(o) }) && !m.spent && slices.ContainsFunc(m.container.Setup(class), m.Graph.Relevant) {
+		m.Report(bounds.Steps.Reached(class.At))
+	}
 	for _, f := range m.InstanceFields(class) {
 		if l := AsList(o.Fields[f.Name]); l != nil {
 			l.shared, l.Open = true, l.Open || m.changesElsewhere(f, m.entered)

@@ -17,6 +17,8 @@ type pools struct {
 	wanted map[*ir.Class]bool
 	// last holds what the round before made, and is only read. filling is what this one makes.
 	last, filling map[*ir.Class][]*Object
+	// overflowed is set once an object has found no room.
+	overflowed bool
 }
 
 func (p *pools) summary() string {
@@ -69,7 +71,9 @@ func (p *pools) wantRows(tested *Unknown) {
 }
 
 func (p *pools) add(o *Object) {
-	if p.wanted[o.Class] && len(p.filling[o.Class]) < maxAlternatives {
+	if len(p.filling[o.Class]) >= maxAlternatives {
+		p.overflowed = true
+	} else if p.wanted[o.Class] {
 		p.filling[o.Class] = append(p.filling[o.Class], o)
 	}
 }

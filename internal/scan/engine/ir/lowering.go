@@ -56,7 +56,7 @@ func (f *File) Finish(tree syntax.Tree, bodies []*syntax.Node) {
 		return
 	}
 	f.Problems = append(f.Problems, facts.Problem{
-		At: f.PlaceOf(tree.Rejections[0]), Message: "this syntax cannot be read, so the construct was skipped",
+		At: f.PlaceOf(tree.Rejections[0]), Message: "this syntax cannot be read, so the construct was skipped", Omits: facts.OmitsFile,
 		Fix: "correct it; if it is valid but new, say what it does with //evcatalog:publishes KEY or //evcatalog:handles KEY",
 	})
 	f.Damaged = slices.ContainsFunc(tree.Rejections, func(rejected *syntax.Node) bool {

@@ -150,6 +150,15 @@ func (t *Table) Find(importPath, receiver, name string, arity int) (Row, bool) {
 // Names reports whether any row is for a function or method of that name.
 func (t *Table) Names(name string) bool { return len(t.byName[name]) > 0 }
 
+// MayMoveMessages reports whether a call of that name, in a file that imports a client, may publish, bind or consume.
+func (t *Table) MayMoveMessages(name string) bool {
+	return name != "Get" && slices.ContainsFunc(t.byName[name], func(row Row) bool { return slices.Contains([]Action{Publish, Bind, BindExchange, Consume}, row.Does) }) ||
+		slices.Contains(modelledCalls, name)
+}
+
+// modelledCalls are the ways in which the libraries that have a model start to consume.
+var modelledCalls = []string{"NewConsumer", "Subscribe", "AddHandler", "AddNoPublisherHandler", "AddConsumerHandler"}
+
 // ModeSetter gives the row that a method of this name and arity may turn out to be.
 func (t *Table) ModeSetter(name string, arity int) (Row, bool) {
 	for _, row := range t.byName[name] {

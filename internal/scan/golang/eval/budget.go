@@ -4,8 +4,10 @@ import (
 	"go/token"
 	"hash/maphash"
 	"math"
+	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 )
 
 // The bounds on a run, in steps: about one for each statement and each call.
@@ -52,6 +54,8 @@ type effort struct {
 	tangledCalls   map[token.Pos]bool
 	usage          map[*body]*usage
 	memo           map[uint64]*remembered
+	// gaveUp is set once the running task has reported a bound.
+	gaveUp bool
 }
 
 type usage struct {
@@ -88,6 +92,7 @@ func (ef *effort) startTask() {
 	if ef.spent() >= ef.taskEnd {
 		ef.allowance = max(ef.allowance/2, minTaskSteps)
 	}
+	ef.gaveUp = ef.gaveUp && ef.spent() >= maxRunSteps
 	allowance := ef.allowance
 	if ef.tasks.phase == phaseDelivery {
 		allowance = maxTaskSteps
@@ -101,21 +106,16 @@ func (m *machine) exhausted() bool {
 	if m.spent() < m.effort.taskEnd {
 		return m.space.Work > m.effort.dispensableEnd
 	}
-	m.effort.giveUp("at its limit of steps")
+	m.effort.giveUp(bounds.Steps.Reached(m.position(token.NoPos)))
 	return true
 }
 
-// giveUp reports the first place at which the run stopped short.
-func (ef *effort) giveUp(why string) {
-	if len(ef.result.Problems) == 0 {
-		ef.result.Problems = append(ef.result.Problems, facts.Problem{
-			At:      ef.prog.Position(ef.frame.projectSite(ef.machine)),
-			Message: "the scan gave up here " + why + ", so publishes and bindings may be missing",
-			Fix:     "declare what is missing with evcatalog: comments, or pass the topology with --definitions",
-			Stopped: true,
-		})
+// giveUp reports the first place at which the running task stopped short. The calls that it then skips say no more.
+func (ef *effort) giveUp(p facts.Problem) {
+	if !ef.gaveUp && !slices.Contains(ef.result.Problems, p) {
+		ef.result.Problems = append(ef.result.Problems, p)
 	}
-	if ef.message != nil {
+	if ef.gaveUp = true; ef.message != nil {
 		ef.message.abandoned = true
 	}
 }

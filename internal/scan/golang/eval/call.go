@@ -109,6 +109,9 @@ func callPosition(e *ast.CallExpr) token.Pos {
 func (m *machine) prepareCall(e *ast.CallExpr) (value, *call) {
 	callee := m.eval(e.Fun)
 	c := &call{pos: callPosition(e), spread: e.Ellipsis.IsValid(), expr: e}
+	if sel := selectorOf(c); sel != nil && m.clients.MayMoveMessages(sel.Sel.Name) {
+		m.result.Called[sel.Sel.Pos()] = true
+	}
 	for _, arg := range e.Args {
 		v := m.eval(arg)
 		if results, ok := v.(*tuple); ok && len(e.Args) == 1 {

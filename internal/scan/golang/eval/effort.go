@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
@@ -44,6 +45,9 @@ func (m *machine) invoke(f *function, c *call) value {
 	case m.effort.repeatsItself(f, c, used):
 		return m.effort.unfollowed(b, c, 0, b.name()+" calls itself")
 	case m.effort.depth >= maxCallDepth || len(used.active) >= maxRecursion && !m.probing || m.exhausted():
+		if m.relevant[b] && m.effort.depth >= maxCallDepth {
+			m.effort.giveUp(bounds.Depth.Reached(m.position(c.pos)))
+		}
 		return m.effort.unfollowed(b, c, carries, "calls of "+b.name()+" nest too deeply to follow")
 	case !essential && (m.spent() > m.effort.incidentalEnd || used.steps > overusedSteps && used.costly()):
 		return m.effort.unfollowed(b, c, carries, b.name()+" does too much to follow")

@@ -14,6 +14,8 @@ import (
 //	}
 //	publish(b.pending)
 //
+// The same goes for what a library may have set, as in "db.Reload(&order)" before "if order.Paid".
+//
 // Where that seems to have happened, the program is run again with those variables
 // open: they hold what they did, or anything else. Only new publishes are taken from
 // that run, as it knows less of everything else.
@@ -27,6 +29,9 @@ type history struct {
 	turnSince int
 	// lasting holds the variables that a turn leaves changed for later ones.
 	lasting map[*types.Var]bool
+	// lent holds the variables that code without source may have set, and lentTypes the structs whose fields are among them.
+	lent      map[*types.Var]bool
+	lentTypes map[*types.Struct]bool
 	// forks holds the ways that each branching statement went, in the functions that may lead to a client.
 	forks map[ast.Node]*fork
 	// open holds the variables that are open in this run, and earlier what each may hold.
@@ -35,7 +40,10 @@ type history struct {
 }
 
 func newHistory(m *machine, open map[*types.Var]bool) history {
-	return history{machine: m, lasting: map[*types.Var]bool{}, forks: map[ast.Node]*fork{}, open: open, earlier: map[*types.Var]alt{}}
+	return history{
+		machine: m, lasting: map[*types.Var]bool{}, lent: map[*types.Var]bool{}, lentTypes: map[*types.Struct]bool{},
+		forks: map[ast.Node]*fork{}, open: open, earlier: map[*types.Var]alt{},
+	}
 }
 
 // assignTo says what the stores that follow are to, until the function that it gives is called.
@@ -49,6 +57,42 @@ func (h *history) noteLasting(c *cell) {
 	outlasts := c.serial <= h.turnSince || h.tasks.phase > phaseHook && c.serial <= h.tasks.taskSince || h.message != nil && c.serial <= h.message.since
 	if h.assigning != nil && outlasts && !h.probing && !h.initializing {
 		h.lasting[h.assigning.Origin()] = true
+	}
+}
+
+// noteLent takes a call that is not followed. It may write through any pointer that it is given.
+func (h *history) noteLent(c *call) {
+	for i, arg := range c.args {
+		if _, isPointer := arg.(pointer); !isPointer {
+			continue
+		}
+		if takesAddress(c, i) {
+			if variable := h.variableAt(c.expr.Args[i].(*ast.UnaryExpr).X); variable != nil && !hasFields(variable.Type()) {
+				h.lent[variable.Origin()] = true
+			}
+		}
+		h.lendFields(h.typeOf(arg))
+	}
+}
+
+func hasFields(t types.Type) bool {
+	_, ok := underlying(pointee(t)).(*types.Struct)
+	return ok
+}
+
+// lendFields takes only exported fields, as no other package can set the rest.
+func (h *history) lendFields(t types.Type) {
+	s, ok := underlying(pointee(t)).(*types.Struct)
+	if !ok || h.lentTypes[s] || h.inModel(t) {
+		return
+	}
+	h.lentTypes[s] = true
+	for f := range s.Fields() {
+		if _, nested := f.Type().Underlying().(*types.Struct); nested {
+			h.lendFields(f.Type())
+		} else if f.Exported() && h.isState(f) {
+			h.lent[f.Origin()] = true
+		}
 	}
 }
 
@@ -75,7 +119,7 @@ func (h *history) withHistory(v value, variable *types.Var) value {
 // toOpen gives the variables to open in another run, or nil if none would show more.
 func (h *history) toOpen() map[*types.Var]bool {
 	maps.DeleteFunc(h.lasting, func(v *types.Var, _ bool) bool { return !h.isState(v) })
-	if len(h.lasting) == 0 {
+	if maps.Copy(h.lasting, h.lent); len(h.lasting) == 0 {
 		return nil
 	}
 	causes := newCauses(h.machine)

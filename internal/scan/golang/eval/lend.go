@@ -14,6 +14,7 @@ func (m *machine) lend(c *call) {
 	if m.probing {
 		return
 	}
+	m.history.noteLent(c)
 	for _, arg := range c.args {
 		m.walk(arg, reach-1, func(v value) bool {
 			switch v := v.(type) {

@@ -21,7 +21,9 @@ type Result struct {
 	// Roles says how the constants that reached a client call were used.
 	Roles map[*types.Const]Role
 	// Entered holds the function declarations that ran.
-	Entered  map[ast.Node]bool
+	Entered map[ast.Node]bool
+	// Called holds the place of the name of each call that was made, if a client's call has such a name.
+	Called   map[token.Pos]bool
 	Problems []facts.Problem
 }
 
@@ -118,7 +120,7 @@ func newMachine(ctx context.Context, x *Index, entry *load.Package, program link
 	m := &machine{
 		Index: x, ctx: ctx, entry: entry, linked: program, space: logic.NewSpace(), path: logic.True, seed: maphash.MakeSeed(),
 		globalCell: map[*types.Var]*cell{}, lentTables: map[*cell]bool{}, contentVariables: map[*logic.Var]content{}, members: newMembers(),
-		result: Result{Payloads: map[string]types.Type{}, Roles: map[*types.Const]Role{}, Entered: map[ast.Node]bool{}},
+		result: Result{Payloads: map[string]types.Type{}, Roles: map[*types.Const]Role{}, Entered: map[ast.Node]bool{}, Called: map[token.Pos]bool{}},
 	}
 	m.client, m.effort, m.history = newClient(m), newEffort(m), newHistory(m, open)
 	m.injector, m.outbox, m.relay = injector{machine: m}, outbox{machine: m}, relay{machine: m}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -97,6 +98,8 @@ func (box *outbox) addRow(c *call) *row {
 	const maxRows = 20_000
 	if len(box.rows) < maxRows {
 		box.rows = append(box.rows, r)
+	} else {
+		box.effort.giveUp(bounds.Rows.Reached(box.position(c.pos)))
 	}
 	return r
 }

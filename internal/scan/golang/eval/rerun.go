@@ -41,4 +41,5 @@ func (r *Result) addPublishes(later Result) {
 	}
 	maps.Copy(r.Payloads, later.Payloads)
 	maps.Copy(r.Entered, later.Entered)
+	maps.Copy(r.Called, later.Called)
 }

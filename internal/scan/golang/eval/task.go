@@ -1,11 +1,12 @@
 package eval
 
 import (
-	"fmt"
 	"go/token"
 	"math"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -88,20 +89,19 @@ func (sch *scheduler) runTasks() {
 	}
 }
 
-// runGuarded keeps a fault in the evaluator, on code that it was never tried on,
-// from taking the other results with it.
+// runGuarded keeps a fault in one task from taking the results of the others with it.
 func (sch *scheduler) runGuarded(t *task) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			sch.effort.giveUp(fmt.Sprint("on an internal error (", fault, ")"))
-			sch.effort.depth, sch.probing, sch.effort.incidentalEnd, sch.effort.dispensableEnd = 0, false, math.MaxInt, math.MaxInt
-			for _, used := range sch.effort.usage {
-				used.active = nil
-			}
-		}
-	}()
 	sch.restore(state{path: t.path, frame: t.frame})
-	t.run()
+	fault := bounds.Guard(func() facts.Position { return sch.position(token.NoPos) }, t.run)
+	if fault == nil {
+		return
+	}
+	sch.effort.gaveUp = false
+	sch.effort.giveUp(*fault)
+	sch.effort.depth, sch.probing, sch.effort.incidentalEnd, sch.effort.dispensableEnd = 0, false, math.MaxInt, math.MaxInt
+	for _, used := range sch.effort.usage {
+		used.active = nil
+	}
 }
 
 func (sch *scheduler) runTask(t *task) {

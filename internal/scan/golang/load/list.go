@@ -6,20 +6,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/evcatalog/evcatalog/internal/base/parallel"
-	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
 
 // Services run on Linux whatever machine scans them, and a result must not
@@ -34,7 +30,8 @@ var offline = []string{
 }
 
 // list gives the packages of the modules, with the paths that they import.
-func (p *Program) list(ctx context.Context, tree *source.Tree, modules []*Module, tags []string) ([]*Package, error) {
+func (p *Program) list(ctx context.Context, modules []*Module, opts Options) ([]*Package, error) {
+	tree, tags := opts.Tree, opts.Tags
 	if _, err := exec.LookPath("go"); err != nil && len(modules) > 0 {
 		return nil, errors.New("there is no go command on the PATH, and it is needed to list Go packages: install Go from https://go.dev/dl/")
 	}
@@ -61,7 +58,7 @@ func (p *Program) list(ctx context.Context, tree *source.Tree, modules []*Module
 	parallel.Each(len(listed), func(i int) {
 		if l := listed[i]; len(l.GoFiles) > 0 && owners[filepath.Dir(l.GoFiles[0])] != nil {
 			l.IgnoredFiles = slices.DeleteFunc(l.IgnoredFiles, func(name string) bool { return slices.Contains(tree.Refused, name) })
-			found[i] = packagesOf(l, owners[filepath.Dir(l.GoFiles[0])])
+			found[i] = packagesOf(l, owners[filepath.Dir(l.GoFiles[0])], opts.IsClient)
 		}
 	})
 	all := slices.Concat(found...)
@@ -80,15 +77,18 @@ func (p *Program) patternFor(dir string) (from, pattern string) {
 }
 
 // packagesOf gives the package in one directory, or each of its scripts.
-func packagesOf(l *packages.Package, m *Module) (found []*Package) {
+func packagesOf(l *packages.Package, m *Module, isClient func(string) bool) (found []*Package) {
 	dir := filepath.Dir(l.GoFiles[0])
 	for script, files := range splitScripts(l.Name, slices.Concat(l.GoFiles, wireInjectors(l))) {
-		pkg := &Package{Name: l.Name, Dir: dir, Script: script, Module: m, filenames: files}
-		pkg.Path = strings.TrimPrefix(m.Path+filepath.ToSlash(strings.TrimPrefix(dir, m.Dir)), "/")
-		pkg.readImports()
+		pkg := &Package{Name: l.Name, Dir: dir, Script: script, Module: m, Path: m.pathOf(dir), filenames: files}
+		pkg.readImports(isClient)
 		found = append(found, pkg)
 	}
 	return found
+}
+
+func (m *Module) pathOf(dir string) string {
+	return strings.TrimPrefix(m.Path+filepath.ToSlash(strings.TrimPrefix(dir, m.Dir)), "/")
 }
 
 func declaresMain(name string) (found bool) {
@@ -127,25 +127,4 @@ func wireInjectors(l *packages.Package) []string {
 		source, err := os.ReadFile(name)
 		return err != nil || !strings.HasSuffix(name, ".go") || !strings.Contains(string(source), "build wireinject")
 	})
-}
-
-// readImports leaves syntax errors for the full parse to report.
-func (pkg *Package) readImports() {
-	slices.Sort(pkg.filenames)
-	for _, name := range pkg.filenames {
-		file, _ := pkg.syntaxOf(token.NewFileSet(), name, parser.ImportsOnly)
-		if file == nil {
-			continue
-		}
-		if pkg.Name == "" || file.Name.Name == "main" {
-			pkg.Name = file.Name.Name
-		}
-		for _, spec := range file.Imports {
-			if path, err := strconv.Unquote(spec.Path.Value); err == nil {
-				pkg.importPaths = append(pkg.importPaths, path)
-			}
-		}
-	}
-	slices.Sort(pkg.importPaths)
-	pkg.importPaths = slices.Compact(pkg.importPaths)
 }

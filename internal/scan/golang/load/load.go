@@ -42,9 +42,11 @@ type Program struct {
 	Packages []*Package
 	// Scanned lists every package under the roots, parsed or not.
 	Scanned []*Package
+	Tagged  []Tagged
 
-	base     string
-	problems []facts.Problem
+	base      string
+	reporting sync.Mutex
+	problems  []facts.Problem
 	// byFile holds the sourceFile of each *token.File.
 	byFile sync.Map
 	opaque map[string]*types.Package
@@ -81,6 +83,9 @@ type Package struct {
 	residence
 
 	filenames   []string
+	clientFiles []string
+	// unreadable is set where a file cannot be opened, so that nothing shows what it imports.
+	unreadable  bool
 	source      string
 	importPaths []string
 	resolved    map[string]*Package
@@ -107,12 +112,12 @@ type contents struct {
 func Find(ctx context.Context, opts Options) (*Program, error) {
 	prog := &Program{Fset: token.NewFileSet(), base: opts.Tree.Base}
 	modules := prog.findModules(opts.Tree)
-	scanned, err := prog.list(ctx, opts.Tree, modules, opts.Tags)
+	scanned, err := prog.list(ctx, modules, opts)
 	if err != nil {
 		return nil, err
 	}
 	r := newResolver(prog, opts, scanned)
-	prog.Scanned, prog.Entries = scanned, r.entries()
+	prog.Scanned, prog.Entries, prog.Tagged = scanned, r.entries(), r.tagged(modules)
 	contracts := r.contracts()
 	prog.Packages = Closure(slices.Concat(prog.Entries, contracts))
 	for _, pkg := range Closure(contracts) {
@@ -129,6 +134,8 @@ func Find(ctx context.Context, opts Options) (*Program, error) {
 
 // Problems gives what kept source from being read. It is complete once every entry has been visited.
 func (p *Program) Problems() []facts.Problem {
+	p.reporting.Lock()
+	defer p.reporting.Unlock()
 	problems := slices.Clone(p.problems)
 	for _, pkg := range p.Packages {
 		problems = append(problems, pkg.problems...)

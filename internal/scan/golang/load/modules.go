@@ -111,7 +111,7 @@ func enclosing(dir, name string) (string, bool) {
 }
 
 func (p *Program) report(at facts.Position, message, fix string) {
-	p.problems = append(p.problems, facts.Problem{At: at, Message: message, Fix: fix})
+	p.problems = append(p.problems, facts.Problem{At: at, Message: message, Fix: fix, Omits: facts.OmitsFile})
 }
 
 func readModFile(path string) []byte {

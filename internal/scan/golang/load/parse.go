@@ -26,7 +26,7 @@ func (p *Program) parse(pkg *Package) {
 	pkg.parsed, pkg.problems = true, nil
 	for _, name := range pkg.filenames {
 		if problem := pkg.parseFile(p.Fset, pkg, name, parser.ParseComments); problem != nil {
-			problem.At.File = p.Relative(name)
+			problem.At.File, problem.Omits, problem.Broken = p.Relative(name), facts.OmitsFile, true
 			pkg.problems, pkg.broken = append(pkg.problems, *problem), true
 		}
 	}
@@ -71,6 +71,10 @@ func (c *contents) parseFile(fset *token.FileSet, pkg *Package, name string, mod
 	}
 	if err != nil {
 		return &facts.Problem{Message: "cannot be opened", Fix: "give read access to it"}
+	}
+	if file.Name.Name != pkg.Name {
+		at := facts.Position{Line: fset.Position(file.Package).Line}
+		return &facts.Problem{At: at, Message: "not read: it is in package " + file.Name.Name + ", and not in " + pkg.Name, Fix: "correct the package clause"}
 	}
 	return nil
 }

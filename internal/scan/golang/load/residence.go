@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 
 	"github.com/evcatalog/evcatalog/internal/base/parallel"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 )
 
 // Reader is told of each package as it comes and goes, from any goroutine.
@@ -44,16 +46,26 @@ func (p *Program) Visit(ctx context.Context, entries []*Package, visit func(i in
 		}
 	}
 	parallel.Each(len(entries), func(i int) {
-		if p.loadAll(ctx, closures[i]); ctx.Err() != nil {
-			return
-		}
-		visit(i)
+		p.guard(entries[i], func() {
+			if p.loadAll(ctx, closures[i]); ctx.Err() == nil {
+				visit(i)
+			}
+		})
 		for _, pkg := range closures[i] {
 			if pkg.users.Add(-1) == 0 && !pkg.Permanent {
 				p.release(pkg)
 			}
 		}
 	})
+}
+
+// guard reports a fault in the scan of one program, so that the others go on.
+func (p *Program) guard(entry *Package, scan func()) {
+	if fault := bounds.Guard(func() facts.Position { return facts.Position{File: p.Relative(entry.Dir)} }, scan); fault != nil {
+		p.reporting.Lock()
+		defer p.reporting.Unlock()
+		p.problems = append(p.problems, *fault)
+	}
 }
 
 // loadAll starts with the lowest packages, which wait for no others.

@@ -48,7 +48,7 @@ func (r *resolver) link(pkg *Package, building *Module) {
 	}
 	pkg.resolved = map[string]*Package{}
 	pkg.Contracts = pkg.Origin != Model && r.opts.IsContracts(pkg)
-	r.linking[pkg] = true
+	r.linking[pkg], r.toClient[pkg] = true, pkg.unreadable
 	defer delete(r.linking, pkg)
 	for _, path := range pkg.importPaths {
 		r.toClient[pkg] = r.toClient[pkg] || r.opts.IsClient(path)
@@ -70,7 +70,7 @@ func (r *resolver) find(path string, from *Package, building *Module) *Package {
 	if canonical, source, ok := r.opts.Model(path); ok && len(r.byPath[path]) == 0 {
 		if r.models[canonical] == nil {
 			r.models[canonical] = &Package{Path: canonical, Origin: Model, source: source, filenames: []string{canonical + "/model.go"}}
-			r.models[canonical].readImports()
+			r.models[canonical].readImports(func(string) bool { return false })
 		}
 		return r.models[canonical]
 	}
@@ -142,10 +142,19 @@ var standardRoots = strings.Fields(`C archive bufio bytes cmp compress container
 
 func (r *resolver) entries() []*Package {
 	var mains, libraries []*Package
+	imported := map[*Package]bool{}
+	for _, pkg := range r.scanned {
+		for _, other := range pkg.Imports {
+			imported[other] = true
+		}
+	}
 	for _, pkg := range r.scanned {
 		switch {
 		case !r.toClient[pkg]:
 		case pkg.Name == "main":
+			mains = append(mains, pkg)
+		case !imported[pkg] && (pkg.Name == "" || slices.ContainsFunc(pkg.filenames, declaresMain)): // its package clause is wrong
+			pkg.Name = "main"
 			mains = append(mains, pkg)
 		default:
 			libraries = append(libraries, pkg)

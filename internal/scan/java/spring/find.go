@@ -21,12 +21,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/naming"
 )
 
-var (
-	startsSpring = regexp.MustCompile(`(?m)^\s*@SpringBootApplication|SpringApplication(\.run|Builder)\(`)
-	// otherClient matches code that reaches RabbitMQ without Spring AMQP.
-	otherClient = regexp.MustCompile(`\.basicConsume\(|\.queueBind\(|import reactor\.rabbitmq`)
-	binder      = regexp.MustCompile(`spring-cloud-(starter-stream-rabbit|stream-binder-rabbit)`)
-)
+var startsSpring = regexp.MustCompile(`(?m)^\s*@SpringBootApplication|SpringApplication(\.run|Builder)\(`)
 
 const amqpPackage = "org.springframework.amqp"
 
@@ -58,30 +53,12 @@ func (m *module) survey(l *application.Loader) {
 		return
 	}
 	m.surveyed = true
-	unread := func(path, what string) {
-		l.Report(facts.Problem{
-			At: l.At(path, 0), Message: what + " is not read; of Java's clients, only Spring AMQP is", Fix: "pass its bindings with --broker or --definitions",
-		})
-	}
-	if binder.MatchString(m.build) {
-		unread(m.buildFile, "what goes through Spring Cloud Stream")
-	}
 	for _, path := range m.sources {
 		text := l.Peek(path)
 		m.starts = m.starts || strings.Contains(text, "SpringApplication") && startsSpring.MatchString(text) ||
 			strings.Contains(text, "\n@SpringBootApplication")
 		if strings.Contains(text, amqpPackage) {
 			m.evidence = cmp.Or(m.evidence, path)
-		}
-		if strings.Contains(text, "rabbitmq") && otherClient.MatchString(text) {
-			unread(path, "what this file declares or consumes through a channel")
-		}
-	}
-	for _, path := range m.kotlin {
-		if strings.Contains(l.Peek(path), amqpPackage) {
-			l.Report(facts.Problem{
-				At: l.At(path, 0), Message: "this file uses Spring AMQP, but Kotlin is not read", Fix: "pass its bindings with --broker or --definitions",
-			})
 		}
 	}
 }
@@ -90,6 +67,7 @@ func (m *module) application(l *application.Loader, libraries []*module) *applic
 	app := &application.Application{
 		Program: naming.Program{Dir: l.Relative(m.dir), Module: cmp.Or(m.name, "app")}, Language: java.Language, Framework: "Spring",
 		Manifest: cmp.Or(m.buildFile, m.evidence), Sources: m.sources, Sinks: interpret.Sinks{Names: sinks, Packages: []string{amqpPackage, "com.rabbitmq"}},
+		Signs: []string{amqpPackage},
 	}
 	for _, library := range libraries {
 		app.Libraries = append(app.Libraries, library.asLibrary())

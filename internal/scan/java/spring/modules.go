@@ -25,7 +25,7 @@ type module struct {
 	// needsBelow holds what this build file adds to the projects under it.
 	needsBelow map[string][]string
 
-	sources, kotlin, resources []string
+	sources, resources []string
 	// evidence is a file that uses Spring AMQP, and starts is set where the module has an application's main class.
 	evidence         string
 	starts, surveyed bool
@@ -71,8 +71,6 @@ func (m *module) add(path string) {
 	case notShipped.MatchString(relative):
 	case filepath.Ext(path) == ".java":
 		m.sources = append(m.sources, path)
-	case filepath.Ext(path) == ".kt":
-		m.kotlin = append(m.kotlin, path)
 	case strings.Contains(relative, "/resources/") || strings.HasPrefix(relative, "/config/"):
 		m.resources = append(m.resources, path)
 	}

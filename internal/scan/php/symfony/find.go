@@ -22,14 +22,9 @@ import (
 )
 
 var (
-	kernelConfig    = regexp.MustCompile(`^(.*)[/\\]config[/\\](packages[/\\][^/\\]+\.(ya?ml|php)|bundles\.php)$`)
-	commentLine     = regexp.MustCompile(`(?m)^\s*(#|//|;).*$`)
-	saysAMQP        = regexp.MustCompile(`(?i)amqp|rabbit|binding_keys|\bexchange\b['"]?\s*(:|=>)`)
-	extensionObject = regexp.MustCompile(`new \\?AMQP(Exchange|Queue)\(`)
-	amqplibClass    = regexp.MustCompile(`PhpAmqpLib\\`)
-	// otherClients are the packages that reach RabbitMQ without Messenger's own transport.
-	otherClients = regexp.MustCompile(`^(php-amqplib/|enqueue/amqp|bunny/bunny|swarrot/|jwage/phpamqplib` +
-		`|emag-tech-labs/rabbitmq|vladimir-yuldashev/laravel-queue-rabbitmq)`)
+	kernelConfig = regexp.MustCompile(`^(.*)[/\\]config[/\\](packages[/\\][^/\\]+\.(ya?ml|php)|bundles\.php)$`)
+	commentLine  = regexp.MustCompile(`(?m)^\s*(#|//|;).*$`)
+	saysAMQP     = regexp.MustCompile(`(?i)amqp|rabbit|binding_keys|\bexchange\b['"]?\s*(:|=>)`)
 )
 
 // Find gives the Symfony applications in a tree that seem to use AMQP.
@@ -40,7 +35,6 @@ func Find(l *application.Loader) (apps []*application.Application) {
 		if filepath.Base(path) == "composer.json" && !inTests(l.Relative(path)) {
 			m := readManifest(l, filepath.Dir(path))
 			packages[m.dir] = m
-			m.reportOtherClients(l)
 		} else if strings.Contains(path, "config") && kernelConfig.MatchString(path) && !inTests(l.Relative(path)) {
 			dirs = append(dirs, kernelConfig.FindStringSubmatch(path)[1])
 		}
@@ -103,6 +97,7 @@ func (p *project) application(evidence string) *application.Application {
 	}
 	app := &application.Application{
 		Program: naming.Program{Dir: p.Relative(p.dir), Module: filepath.Base(module)}, Language: php.Language, Framework: "Symfony", Manifest: evidence,
+		Signs: []string{`Component\Messenger`},
 		Sinks: interpret.Sinks{
 			Names:    []string{"dispatch", "send", "handle", "AmqpStamp", "TransportNamesStamp"},
 			Anywhere: []string{"dispatchMessage"}, Packages: []string{`Symfony\Component\Messenger`},
@@ -159,30 +154,6 @@ func readManifest(l *application.Loader, dir string) *manifest {
 		l.Report(facts.Problem{At: l.At(path, 0), Message: "composer.json is not valid JSON, so its packages were not read", Fix: "correct the file"})
 	}
 	return m
-}
-
-func (m *manifest) reportOtherClients(l *application.Loader) {
-	// These two do nothing unless code or configuration names their classes.
-	signs := map[string]*regexp.Regexp{"ext-amqp": extensionObject, "php-amqplib/php-amqplib": amqplibClass}
-	shows := func(sign *regexp.Regexp) bool {
-		files := l.Under(m.dir)
-		settings := slices.DeleteFunc(slices.Clone(files), func(path string) bool {
-			return !slices.Contains([]string{".yaml", ".yml", ".xml", ".neon"}, filepath.Ext(path))
-		})
-		return slices.ContainsFunc(slices.Concat(phpFiles(m.dir, files), settings), func(path string) bool {
-			text := l.Peek(path)
-			return (strings.Contains(text, "AMQP") || strings.Contains(text, "Amqp")) && sign.MatchString(text)
-		})
-	}
-	for _, name := range slices.Sorted(maps.Keys(m.Require)) {
-		if sign := signs[name]; sign == nil && otherClients.MatchString(name) || sign != nil && shows(sign) {
-			l.Report(facts.Problem{
-				At:      l.At(filepath.Join(m.dir, "composer.json"), 0),
-				Message: "what goes through " + name + " is not read; of PHP's clients, only Symfony Messenger's is",
-				Fix:     "pass its bindings with --broker or --definitions",
-			})
-		}
-	}
 }
 
 // folders gives where the package's namespaces are.

@@ -1,0 +1,134 @@
+package census
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// language is where to look for the clients that no scanner reads.
+type language struct {
+	name string
+	// read is set where a scanner reads the language, though not these clients.
+	read       bool
+	extensions []string
+	// manifests holds the names of the files that mark a project, or with a leading * their ends.
+	manifests []string
+	clients   []client
+}
+
+// client is a library. Either sign may be nil.
+type client struct {
+	name string
+	// word is in every source file that imported matches.
+	word               string
+	imported, required func() *regexp.Regexp
+}
+
+// sign is compiled on first use, as most scans need none.
+func sign(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)" + pattern) })
+}
+
+func npm(name string) client {
+	quoted := regexp.QuoteMeta(name)
+	return client{name, name, sign(`(?:from|require\(|import\(?)\s*['"](?:npm:)?` + quoted + `['"/]`), sign(`"` + quoted + `"\s*:`)}
+}
+
+func pypi(module string) client {
+	name := strings.ReplaceAll(module, "_", "-")
+	return client{name, module, sign(`^\s*(?:from|import)\s+` + module + `\b`), sign(`(?i)(?:^|["'])\s*` + strings.ReplaceAll(module, "_", "[-_]") + `\s*(?:[\[=<>~!"';]|$)`)}
+}
+
+// byImport is a client that only source shows, because its package serves other brokers or other clients too.
+func byImport(name, word, pattern string) client {
+	return client{name: name, word: word, imported: sign(pattern)}
+}
+
+func byManifest(name, pattern string) client { return client{name: name, required: sign(pattern)} }
+
+func composer(name string) client { return byManifest(name, `"`+regexp.QuoteMeta(name)+`[\w/-]*"\s*:`) }
+
+var (
+	jvmManifests = []string{"pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"}
+	jvmClients   = []client{
+		byImport("Spring AMQP", "springframework.amqp", `^import\s+org\.springframework\.amqp`),
+		byImport("the Java client", "rabbit", `^import\s+[\w.]*rabbit`),
+	}
+	nodeClients = []client{
+		npm("@golevelup/nestjs-rabbitmq"), npm("amqp-connection-manager"), npm("amqplib"), npm("rabbitmq-client"), npm("@cloudamqp/amqp-client"),
+		npm("rascal"), npm("amqp-ts"), npm("rabbot"), npm("foo-foo-mq"), npm("rabbitmq-stream-js-client"), npm("rabbitmq-amqp-js-client"),
+		byImport("Nest's RabbitMQ transport", "Transport.RMQ", `Transport\.RMQ`),
+	}
+)
+
+var languages = []*language{
+	{name: "Node", extensions: []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, manifests: []string{"package.json"}, clients: nodeClients},
+	{name: "Python", extensions: []string{".py"}, manifests: []string{"pyproject.toml", "requirements.txt", "Pipfile", "setup.py"}, clients: []client{
+		pypi("aio_pika"), pypi("pika"), pypi("aiormq"), pypi("aioamqp"), pypi("amqpstorm"), pypi("rabbitpy"), pypi("nameko"), pypi("rstream"),
+		byImport("kombu", "kombu", `^\s*(?:from|import)\s+kombu\b`), byImport("FastStream", "faststream", `^\s*from\s+faststream\.rabbit`),
+		byImport("Celery", "amqp", `(?i)broker\w*\s*=.*amqps?://`), byImport("Dramatiq", "RabbitmqBroker", `RabbitmqBroker\(`),
+	}},
+	{name: "C#", extensions: []string{".cs", ".fs"}, manifests: []string{"*.csproj", "*.fsproj"}, clients: []client{
+		{"MassTransit", "UsingRabbitMq", sign(`\.UsingRabbitMq\(`), sign(`"MassTransit\.RabbitMQ"`)},
+		{"EasyNetQ", "EasyNetQ", sign(`using\s+EasyNetQ`), sign(`"EasyNetQ`)},
+		{"RabbitMQ.Client", "RabbitMQ.", sign(`(?:using|open)\s+RabbitMQ\.`), sign(`(?i)PackageReference\s+Include="[\w.]*RabbitMQ[\w.]*"`)},
+	}},
+	{name: "Ruby", extensions: []string{".rb"}, manifests: []string{"Gemfile", "*.gemspec"}, clients: []client{
+		{"Bunny", "Bunny", sign(`\bBunny\.(?:new|run)`), sign(`^[^#\n]*['"]bunny['"]`)},
+		byManifest("Sneakers", `^[^#\n]*['"](?:sneakers|kicks)['"]`), byManifest("Hutch", `^[^#\n]*['"]hutch['"]`),
+		byManifest("an AMQP gem", `^[^#\n]*['"](?:amqp|amqp-client|march_hare)['"]`),
+	}},
+	{name: "Rust", extensions: []string{".rs"}, manifests: []string{"Cargo.toml"}, clients: []client{
+		{"lapin", "lapin", sign(`\blapin::`), sign(`^(?:deadpool-)?lapin\b`)}, {"amqprs", "amqprs", sign(`\bamqprs::`), sign(`^amqprs\b`)},
+		byManifest("an AMQP crate", `^(?:amiquip|rabbitmq-stream-client)\b`),
+	}},
+	{name: "C", extensions: []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hpp"}, manifests: []string{"CMakeLists.txt", "Makefile", "meson.build"}, clients: []client{
+		byImport("rabbitmq-c", "amqp", `#\s*include\s*[<"](?:rabbitmq-c/)?amqp\.h`), byImport("AMQP-CPP", "amqpcpp", `#\s*include\s*[<"]amqpcpp`),
+		byImport("SimpleAmqpClient", "SimpleAmqpClient", `#\s*include\s*[<"]SimpleAmqpClient`),
+	}},
+	{name: "Elixir", extensions: []string{".ex"}, manifests: []string{"mix.exs"}, clients: []client{
+		byManifest("Broadway", `\{:broadway_rabbitmq,`), {"AMQP", "AMQP.", sign(`\bAMQP\.(?:Basic|Connection)`), sign(`\{:(?:amqp|tackle|gen_rmq),`)},
+	}},
+	{name: "Erlang", manifests: []string{"rebar.config"}, clients: []client{byManifest("amqp_client", `\bamqp_client\b`)}},
+	{name: "Dart", manifests: []string{"pubspec.yaml"}, clients: []client{byManifest("dart_amqp", `^\s+dart_amqp:`)}},
+	{name: "Clojure", manifests: []string{"project.clj", "deps.edn"}, clients: []client{byManifest("Langohr", `novemberain/langohr`)}},
+	{name: "Perl", extensions: []string{".pl", ".pm"}, manifests: []string{"cpanfile"}, clients: []client{
+		byImport("an AMQP module", "Rabbit", `^\s*use\s+(?:Net|AnyEvent)::[\w:]*Rabbit`),
+	}},
+	{name: "Kotlin", extensions: []string{".kt"}, manifests: jvmManifests, clients: jvmClients},
+	{name: "Scala", extensions: []string{".scala"}, manifests: jvmManifests, clients: jvmClients},
+	{name: "Groovy", extensions: []string{".groovy"}, manifests: jvmManifests, clients: jvmClients},
+	{name: "Java", read: true, extensions: []string{".java"}, manifests: jvmManifests, clients: []client{
+		byManifest("Spring Cloud Stream", `spring-cloud-(?:starter-stream-rabbit|stream-binder-rabbit)`),
+		byManifest("SmallRye Messaging", `(?:quarkus|smallrye)[\w-]*messaging-rabbitmq`), byManifest("Camel", `camel-(?:spring-)?rabbitmq`),
+		byImport("a channel of the Java client", "rabbitmq", `\.basicConsume\(|\.queueBind\(|import com\.rabbitmq\.client\.(?:ConnectionFactory|\*);[\s\S]*\.basicPublish\(`),
+		byImport("a reactive client", "rabbitmq", `^import\s+(?:reactor|io\.vertx|io\.micronaut)\.rabbitmq`),
+		byImport("the stream client", "rabbitmq", `^import\s+com\.rabbitmq\.(?:stream|client\.amqp)\.`),
+	}},
+	{name: "PHP", read: true, extensions: []string{".php", ".yaml", ".yml", ".neon"}, manifests: []string{"composer.json"}, clients: []client{
+		composer("php-amqplib/rabbitmq-bundle"), composer("emag-tech-labs/rabbitmq"), composer("enqueue/amqp"), composer("bunny/bunny"), composer("swarrot/"),
+		composer("jwage/phpamqplib"), composer("vladimir-yuldashev/laravel-queue-rabbitmq"), composer("bschmitt/laravel-amqp"),
+		byImport("php-amqplib", "PhpAmqpLib", `PhpAmqpLib\\`), byImport("ext-amqp", "AMQP", `new \\?AMQP(?:Exchange|Queue)\(`),
+	}},
+}
+
+func (l *language) isManifest(path string) bool {
+	name := filepath.Base(path)
+	return slices.ContainsFunc(l.manifests, func(manifest string) bool {
+		return manifest == name || manifest[0] == '*' && strings.HasSuffix(name, manifest[1:])
+	})
+}
+
+// languageOf gives the language of a source file or a manifest, or nil. Of those that share a manifest, it is the last.
+func languageOf(path string) *language {
+	extension := filepath.Ext(path)
+	for _, l := range slices.Backward(languages) {
+		if slices.Contains(l.extensions, extension) || l.isManifest(path) {
+			return l
+		}
+	}
+	return nil
+}
