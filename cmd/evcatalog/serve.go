@@ -62,7 +62,7 @@ func (r *rebuilder) watched() preview.Watched {
 	in.Dirs = r.dirs
 	c := in.Config
 	return preview.Watched{
-		Code: r.dirs, Topology: slices.Concat(c.Definitions, c.Facts), Docs: pipeline.DocFolders(in),
+		Code: r.dirs, Topology: slices.Concat(c.Definitions, c.Facts, c.EnvFiles), Docs: pipeline.DocFolders(in),
 		Files: []string{r.from.configPath, config.FileName, "evcatalog.yml", c.Baseline, c.BrokerCA, c.BrokerCert, c.BrokerKey},
 	}
 }

@@ -43,6 +43,9 @@ func addScanFlags(cmd *cobra.Command) *sources {
 	f := s.flags
 	f.StringSliceVar(&s.given.Contracts, "contracts", nil, "take events from the packages that match `PATTERN` (default: those named contracts)")
 	f.StringSliceVar(&s.given.Tags, "tags", nil, "Go build `TAGS`, separated by commas")
+	f.StringVar(&s.given.Profile, "profile", "", "read the deployment files of the environment with this `NAME`, such as staging")
+	f.StringArrayVar(&s.given.EnvFiles, "env-file", nil, "take settings from the NAME=value lines of this `FILE` (repeatable)")
+	f.BoolVar(&s.given.NoDiscover, "no-discover", false, "read no deployment or definitions file that is not named")
 	f.StringVar(&s.given.Repository, "repository", "", "the `NAME` that the scanned repository has among facts (default: from its remote)")
 	f.BoolVar(&s.confined, "confined", false, "do not follow go.mod, go.work or other manifests out of the scanned repositories")
 	f.StringVar(&s.configPath, "config", "", "read the configuration from `FILE` (default: "+config.FileName+" in DIR, else here)")
@@ -120,6 +123,9 @@ func (s *sources) input(dirs []string) (pipeline.Input, error) {
 		"source-url": func() { c.SourceURL = s.given.SourceURL }, "management-url": func() { c.ManagementURL = s.given.ManagementURL },
 		"baseline": func() { c.Baseline = s.given.Baseline }, "repository": func() { c.Repository = s.given.Repository },
 		"facts":             func() { c.Facts = s.given.Facts },
+		"profile":           func() { c.Profile = s.given.Profile },
+		"env-file":          func() { c.EnvFiles = s.given.EnvFiles },
+		"no-discover":       func() { c.NoDiscover = s.given.NoDiscover },
 		"expected-services": func() { c.ExpectedServices = strings.Fields(strings.Join(s.given.ExpectedServices, " ")) },
 		"tags":              func() { c.Tags = strings.Fields(strings.Join(s.given.Tags, " ")) },
 	} {
@@ -151,7 +157,7 @@ func (s *sources) readEnvironment() (err error) {
 		if f.Changed || values[0] == "" {
 			return
 		}
-		if f.Name == "definitions" || f.Name == "docs" || f.Name == "facts" {
+		if f.Value.Type() == "stringArray" {
 			values = filepath.SplitList(values[0])
 		}
 		for _, v := range values {

@@ -12,7 +12,7 @@ import (
 )
 
 func pathsIn(c config.Config) []string {
-	paths := slices.Concat(c.Definitions, c.Docs, c.Facts, []string{c.Baseline, c.BrokerCA, c.BrokerCert, c.BrokerKey})
+	paths := slices.Concat(c.Definitions, c.Docs, c.Facts, c.EnvFiles, []string{c.Baseline, c.BrokerCA, c.BrokerCert, c.BrokerKey})
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || path == "-" })
 }
 
@@ -30,15 +30,15 @@ func (s *sources) distrust(found, settled config.Config, bounds confine.Bounds) 
 	if s.configPath != "" || found.Path == "" {
 		return nil
 	}
-	if s.flags.Lookup("broker") == nil { // scan reads none of these
-		return nil
+	if s.flags.Lookup("broker") == nil { // scan reads no other file, and no broker
+		found = config.Config{Path: found.Path, EnvFiles: found.EnvFiles}
 	}
 	const remedy = "If you trust that file, name it with --config"
 	bounds = slices.Concat(bounds, confine.Around(filepath.Dir(found.Path)))
 	named := pathsIn(found)
 	// A folder that git does not keep is no pull request. Only its docs, which are published as they stand, stay confined.
 	if _, inRepository := checkout.Around(filepath.Dir(found.Path)); !inRepository {
-		named = found.Docs
+		named = slices.Concat(found.Docs, found.EnvFiles)
 	}
 	for _, path := range named {
 		if slices.Contains(pathsIn(settled), path) && !slices.Contains(pathsIn(s.given), path) && !bounds.Holds(path) {

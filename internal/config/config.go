@@ -31,16 +31,20 @@ type Config struct {
 	Path, Shown                             string
 	Broker, BrokerCA, BrokerCert, BrokerKey string
 	Vhost, Exchange                         string
-	Definitions, Contracts, Tags            []string
-	Values                                  map[string][]string
-	Services                                []Service
-	Libraries                               []Library
-	Rules                                   map[string]catalog.Severity
-	Ignores                                 []Ignore
-	Retired                                 []Retirement
-	Conventions                             Conventions
-	Baseline                                string
-	Environment, SourceURL, ManagementURL   string
+	// Profile, EnvFiles and NoDiscover say which deployment files are read.
+	Profile                               string
+	EnvFiles                              []string
+	NoDiscover                            bool
+	Definitions, Contracts, Tags          []string
+	Values                                map[string][]string
+	Services                              []Service
+	Libraries                             []Library
+	Rules                                 map[string]catalog.Severity
+	Ignores                               []Ignore
+	Retired                               []Retirement
+	Conventions                           Conventions
+	Baseline                              string
+	Environment, SourceURL, ManagementURL string
 	// Docs holds folders of Markdown.
 	Docs []string
 	// Facts holds files that scan wrote, and folders of them. Repository names the scanned one among them.
@@ -117,6 +121,9 @@ func (r *reader) read(document *yaml.Node, c *Config) {
 		"contracts":         func(n *yaml.Node) { c.Contracts = r.list(n) },
 		"tags":              func(n *yaml.Node) { c.Tags = r.list(n) },
 		"values":            func(n *yaml.Node) { c.Values = r.values(n) },
+		"profile":           r.into(&c.Profile),
+		"env-file":          func(n *yaml.Node) { c.EnvFiles = r.files(n) },
+		"no-discover":       func(n *yaml.Node) { c.NoDiscover = r.flag(n) },
 		"services": func(n *yaml.Node) {
 			r.entries(n, func(key, value *yaml.Node) { c.Services = append(c.Services, r.service(key, value)) })
 		},
@@ -169,7 +176,7 @@ func (r *reader) service(key, value *yaml.Node) Service {
 		"language": func(n *yaml.Node) { s.Declares.Language = strings.ToLower(r.text(n)) },
 		"rename":   r.into(&s.Rename),
 		"exclude": func(n *yaml.Node) {
-			s.Exclude = slices.Contains([]string{"true", "yes"}, r.oneOf(n, "true", "false", "yes", "no"))
+			s.Exclude = r.flag(n)
 		},
 		"values": func(n *yaml.Node) { s.Values = r.values(n) },
 		"owners": func(n *yaml.Node) { s.Owners = r.list(n) },

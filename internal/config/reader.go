@@ -90,6 +90,10 @@ func (r *reader) oneOf(n *yaml.Node, allowed ...string) string {
 	return word
 }
 
+func (r *reader) flag(n *yaml.Node) bool {
+	return slices.Contains([]string{"true", "yes"}, r.oneOf(n, "true", "false", "yes", "no"))
+}
+
 // items takes one value for a list of one.
 func items(n *yaml.Node) (all []*yaml.Node) {
 	if yamlfile.IsNull(n) {

@@ -55,7 +55,7 @@ func (g *Graph) placeServices(loaded topology.Topology) {
 }
 
 // namedVhosts gives the vhost that each service's settings name, where that can be trusted: the topology has it, or
-// there is none and the services form separate systems. Otherwise a stale default would hide a service's deliveries.
+// there is none and each service either sets it outright or is in a system of its own. Otherwise a stale default would hide a service's deliveries.
 func (g *Graph) namedVhosts(loaded topology.Topology) map[string]string {
 	services, named := g.facts.Services, map[string]string{}
 	publishes, consumes := map[string]bool{}, map[string]bool{}
@@ -63,7 +63,9 @@ func (g *Graph) namedVhosts(loaded topology.Topology) map[string]string {
 		publishes[s.Vhost], consumes[s.Vhost] = publishes[s.Vhost] || len(s.Publishes) > 0, consumes[s.Vhost] || len(s.Consumers) > 0
 	}
 	apart := len(loaded.Queues)+len(loaded.Exchanges) == 0 && len(publishes) > 1 &&
-		!slices.ContainsFunc(services, func(s facts.Service) bool { return s.Vhost == "" || !publishes[s.Vhost] || !consumes[s.Vhost] })
+		!slices.ContainsFunc(services, func(s facts.Service) bool {
+			return s.Vhost == "" || !s.VhostIsSet && (!publishes[s.Vhost] || !consumes[s.Vhost])
+		})
 	for _, s := range services {
 		if apart || s.Vhost != "" && slices.ContainsFunc(loaded.Exchanges, func(e topology.Exchange) bool { return e.Vhost == s.Vhost }) {
 			named[s.Name] = s.Vhost

@@ -23,11 +23,12 @@ func (g *Graph) routeNewEvents() {
 		if len(e.variants) == 0 {
 			e.variants = [][]facts.Carried{nil}
 		}
-		var all []delivery
-		for _, carries := range e.variants {
-			all = append(all, g.routeVariant(e, carries)...)
+		byVariant := make([][]delivery, len(e.variants))
+		for i, carries := range e.variants {
+			byVariant[i] = g.routeVariant(e, carries)
 		}
-		e.Deliveries = joinVariants(all)
+		e.Deliveries = joinVariants(slices.Concat(byVariant...))
+		g.describeTypes(e, byVariant)
 	}
 }
 

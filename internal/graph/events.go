@@ -16,6 +16,7 @@ type event struct {
 	key facts.Name
 	// variants holds what travels with the key at each publish site.
 	variants [][]facts.Carried
+	sent     []sentVariant
 	// failed is set while all that is published under the key has failed elsewhere.
 	failed, routed bool
 	// current is set where a constant of the contracts that is not deprecated has the key.
@@ -81,6 +82,12 @@ type publish struct {
 	facts.Publish
 }
 
+// sentVariant is a publish, and the index of what it sends among its event's variants.
+type sentVariant struct {
+	publish
+	variant int
+}
+
 // addPublishedEvents gives back the publishes whose exchange is not known.
 func (g *Graph) addPublishedEvents() (unplaced []publish) {
 	delays := slices.Contains(slices.Collect(maps.Values(g.failure.roles)), catalog.Delay)
@@ -106,17 +113,29 @@ func (g *Graph) addPublishedEvents() (unplaced []publish) {
 func (e *event) add(p publish) {
 	e.describe(p.Constant)
 	e.failed = p.Failed && (e.failed || len(e.Publishers) == 0)
-	if !slices.ContainsFunc(e.variants, func(known []facts.Carried) bool { return slices.Equal(known, p.Carries) }) {
-		e.variants = append(e.variants, p.Carries)
+	variant := slices.IndexFunc(e.variants, func(known []facts.Carried) bool { return slices.Equal(known, p.Carries) })
+	if variant < 0 {
+		variant, e.variants = len(e.variants), append(e.variants, p.Carries)
 	}
-	i := slices.IndexFunc(e.Publishers, func(known catalog.Publisher) bool { return known.Service == p.service && known.At == catalog.At(p.At) })
+	if e.Publishers = withPublisher(e.Publishers, p); p.Carries != nil {
+		e.sent = append(e.sent, sentVariant{p, variant})
+	}
+}
+
+// withPublisher keeps one for each service and place.
+func withPublisher(all []catalog.Publisher, p publish) []catalog.Publisher {
+	i := slices.IndexFunc(all, func(known catalog.Publisher) bool { return known.Service == p.service && known.At == catalog.At(p.At) })
 	if i < 0 {
-		i, e.Publishers = len(e.Publishers), append(e.Publishers, catalog.Publisher{
+		i, all = len(all), append(all, catalog.Publisher{
 			Service: p.service, Evidence: evidence(p.Evidence), Sending: p.Sending, Failed: p.Failed, Constant: constant(p.Constant),
 		})
 	}
-	e.Publishers[i].Payloads = union(e.Publishers[i].Payloads, p.Payloads)
-	e.Publishers[i].Carries = union(e.Publishers[i].Carries, p.Carries)
+	all[i].Payloads, all[i].Carries = union(all[i].Payloads, p.Payloads), union(all[i].Carries, p.Carries)
+	return all
+}
+
+func sortPublishers(all []catalog.Publisher) {
+	slices.SortStableFunc(all, func(a, b catalog.Publisher) int { return cmp.Or(cmp.Compare(a.Service, b.Service), a.At.Compare(b.At)) })
 }
 
 func union[T comparable](known, added []T) []T {
@@ -295,7 +314,7 @@ func (g *Graph) describeEvents() {
 	retired := indexRetirements(g.opts.Retired)
 	for _, e := range g.sortedEvents() {
 		e.Unused = e.Unused && len(e.Deliveries) == 0
-		slices.SortStableFunc(e.Publishers, func(a, b catalog.Publisher) int { return cmp.Or(cmp.Compare(a.Service, b.Service), a.At.Compare(b.At)) })
+		sortPublishers(e.Publishers)
 		for _, d := range e.Deliveries {
 			c.Summary.Count(d.Verdict)
 		}

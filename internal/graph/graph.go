@@ -90,7 +90,7 @@ func (g *Graph) consumed(q *routing.Queue) bool {
 
 func (g *Graph) describeCode(unseen []facts.Problem) {
 	c := g.Catalog
-	c.Contracts, c.Unreached = g.facts.Contracts, notes(g.facts.Unreached)
+	c.Contracts, c.Unreached, c.Profiles = g.facts.Contracts, notes(g.facts.Unreached), g.facts.Profiles
 	slices.SortStableFunc(c.Unreached, func(a, b catalog.Note) int { return a.At.Compare(b.At) })
 	c.Services, c.Types, c.Unresolved = []*catalog.Service{}, []catalog.Type{}, []catalog.Unresolved{}
 	for _, s := range g.facts.Services {

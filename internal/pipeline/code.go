@@ -13,6 +13,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/repo/confine"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/scan"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/snapshot"
 )
 
@@ -42,6 +43,7 @@ func scanDirs(ctx context.Context, in Input, forOthers bool) (facts.Facts, error
 	c := in.Config
 	return scan.Scan(ctx, in.Dirs, scan.Options{
 		Tags: c.Tags, Contracts: c.Contracts, Libraries: clientRows(c.Libraries), Values: c.ValuesFor, Progress: in.Progress,
+		Deployment:              deploy.Options{Profile: c.Profile, EnvFiles: c.EnvFiles, NoDiscover: c.NoDiscover},
 		ContractsMayBeElsewhere: len(c.Facts) > 0, Confined: in.Confined, ForOthers: forOthers,
 	})
 }
@@ -88,7 +90,9 @@ func readCode(ctx context.Context, in Input) (code, error) {
 	if err != nil {
 		return code{}, err
 	}
-	settings.Services = append(corrections(joined), settings.Services...)
+	if settings.Services = append(corrections(joined), settings.Services...); scanned != nil {
+		joined.Facts.Profiles, joined.Facts.Definitions = scanned.Facts.Profiles, scanned.Facts.Definitions
+	}
 	c := code{joined.Facts, settings, joined}
 	return c, errors.Join(joined.CheckContractsNamed(in.Config.Contracts), c.giveValues())
 }

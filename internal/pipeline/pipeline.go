@@ -71,6 +71,9 @@ func Run(ctx context.Context, in Input) (*Result, error) {
 	}
 	g, err := join(ctx, in, loaded)
 	if err == nil {
+		err = compareProfiles(ctx, in, loaded, g.Catalog)
+	}
+	if err == nil {
 		rules.Check(g.Catalog, chosen)
 	}
 	return g, err
@@ -105,6 +108,9 @@ func join(ctx context.Context, in Input, loaded topology.Topology) (*Result, err
 		if err != nil {
 			return nil, err
 		}
+	}
+	if in.Broker.URL == "" && len(c.Definitions) == 0 {
+		loaded = discovered(in, found.Definitions)
 	}
 	in.Progress("routing events")
 	g := graph.Build(found, loaded, graph.Options{Vhost: c.Vhost, Exchange: c.Exchange, Retired: c.Retired})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
@@ -16,7 +17,8 @@ var unhandledEvent = Rule{
 	Severity: catalog.Error,
 	Summary:  "An event reaches a service that has no handler for it.",
 	Explanation: "A binding lets the event into a queue, the consumer chooses among the messages that it gets, and nothing in it chooses this one. " +
-		"The event is dropped, rejected or redelivered for ever. It is at most a warning where the event's exchange is assumed or the binding is inferred.",
+		"The event is dropped, rejected or redelivered for ever. It is at most a warning where the event's exchange is assumed, " +
+		"the binding is inferred, or only some of the repository's environments have the gap.",
 	Fix: "Handle the event, narrow the binding, or say that it is dropped on purpose with `//evcatalog:ignore KEY REASON`.",
 	check: func(s *system) (findings []finding) {
 		g := gapFinder{system: s, search: new(searchBudget), handled: map[serviceBinding]int{}, idleCases: map[subscription][]catalog.Case{}}
@@ -32,13 +34,10 @@ var unhandledEvent = Rule{
 			}
 		}
 		for _, gap := range gaps {
-			// Each type of message under the key is a gap of its own, so that a baseline hides no new one.
-			for _, miss := range gap.Missed {
-				findings = append(findings, g.describe(gap, miss))
-			}
-			if len(gap.Missed) == 0 {
-				findings = append(findings, g.describe(gap, catalog.Miss{}))
-			}
+			findings = append(findings, g.describe(gap))
+		}
+		for _, f := range s.GapsElsewhere {
+			findings = append(findings, finding{Finding: f})
 		}
 		return findings
 	},
@@ -63,9 +62,20 @@ type gapFinder struct {
 	search    *searchBudget
 }
 
-func (g gapFinder) describe(gap catalog.Receipt, miss catalog.Miss) finding {
+func (g gapFinder) describe(gap catalog.Receipt) finding {
 	e, f := gap.Event, aboutDelivery(gap)
-	f.Message, f.Detail = fmt.Sprintf("%s receives %s but has no handler for it", gap.Service, e.Quoted()), miss.Reason
+	f.Message = fmt.Sprintf("%s receives %s but has no handler for it", gap.Service, e.Quoted())
+	var miss catalog.Miss
+	// Each type is a part of its own, so that a baseline hides no new one.
+	for _, miss = range slices.Backward(gap.Missed) {
+		f.Parts = append(f.Parts, miss.Reason)
+	}
+	if len(f.Parts) == 1 {
+		f.Detail, f.Parts = miss.Reason, nil
+	}
+	if f.Types = missedTypes(gap); len(f.Types) > 0 {
+		f.Message = fmt.Sprintf("%s receives %s but has no handler for %s", gap.Service, e.Quoted(), describeTypes(f.Types))
+	}
 	f.Fix = g.orRemove("handle it here", "stop publishing it to "+gap.Queue, consumers, "")
 	var entrance *catalog.Binding
 	for _, hop := range gap.Via {
@@ -96,13 +106,36 @@ func (g gapFinder) describe(gap catalog.Receipt, miss catalog.Miss) finding {
 	} else if meant := g.meant[entrance]; len(meant) > 0 {
 		f.note(aboutEvent(meant[0]).At, "nothing publishes that key; the nearest event is "+meant[0].Quoted())
 	}
-	if why := cmp.Or(gap.Doubt, miss.Reason); why != "" {
+	if why := cmp.Or(gap.Doubt, miss.Reason); why != "" && (gap.Doubt != "" || len(f.Types) == 0) {
 		f.note(catalog.At{}, why)
 	}
 	if gap.Doubt != "" {
 		f.Severity = catalog.Warning
 	}
 	return f
+}
+
+// missedTypes names the types of an event that a delivery has no handler for.
+func missedTypes(gap catalog.Receipt) (names []string) {
+	for _, t := range gap.Event.Types {
+		if slices.ContainsFunc(t.Deliveries, func(d *catalog.Delivery) bool {
+			return d.Verdict == facts.Unhandled && d.Queue == gap.Queue && d.Service == gap.Service
+		}) {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}
+
+func describeTypes(names []string) string {
+	if len(names) == 1 {
+		return "its type " + prose.QuotedList(names)
+	}
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	return "its types " + strings.Join(quoted, ", ")
 }
 
 // senderOf gives the first publisher of the type of message that is missed, else the first of all.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/scan/bounds"
 	"github.com/evcatalog/evcatalog/internal/scan/census"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/java"
 	"github.com/evcatalog/evcatalog/internal/scan/php"
 
@@ -33,7 +34,8 @@ type Options struct {
 	// ContractsMayBeElsewhere lets a pattern match nothing, as another repository's facts may hold the package.
 	ContractsMayBeElsewhere bool
 	// ForOthers is set where the facts will be joined, so that contracts count although no application here includes them.
-	ForOthers bool
+	ForOthers  bool
+	Deployment deploy.Options
 	// Confined is as in source.Tree.
 	Confined bool
 	// The rest is as in source.Options.
@@ -79,7 +81,11 @@ func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 		return facts.Facts{}, err
 	}
 	tree.Confined = opts.Confined
-	found, matched, err := golang.Scan(ctx, tree, golang.Options{Options: opts.shared(), Tags: opts.Tags, Libraries: opts.Libraries})
+	deployments, err := deploy.New(tree, opts.Deployment)
+	if err != nil {
+		return facts.Facts{}, err
+	}
+	found, matched, err := golang.Scan(ctx, tree, golang.Options{Options: opts.shared(), Tags: opts.Tags, Libraries: opts.Libraries, Deployments: deployments})
 	if err != nil {
 		return facts.Facts{}, err
 	}
@@ -87,7 +93,7 @@ func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	for _, s := range found.Services {
 		taken = append(taken, s.Name)
 	}
-	loader := application.NewLoader(tree, opts.shared())
+	loader := application.NewLoader(tree, opts.shared(), deployments)
 	apps := slices.Concat(symfony.Find(loader), spring.Find(loader))
 	if len(apps) == 0 && opts.ForOthers {
 		apps = slices.Concat(application.OnlyContracts(php.Language, symfony.Packages(loader)),
@@ -107,6 +113,10 @@ func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	matched = slices.Compact(slices.Sorted(slices.Values(append(matched, alsoMatched...))))
 	for i := range found.Services {
 		found.Services[i].HideSecrets()
+	}
+	found.Problems, found.Definitions = append(found.Problems, deployments.Problems()...), deployments.Definitions()
+	if found.Profiles, err = deployments.Profiles(); err != nil {
+		return found, err
 	}
 	if found.ContractsNamed = matched; opts.ContractsMayBeElsewhere {
 		return found, nil

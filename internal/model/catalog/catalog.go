@@ -37,7 +37,10 @@ type Catalog struct {
 	Unreached []Note    `json:"unreached,omitempty"`
 	Findings  []Finding `json:"findings"`
 	// Suppressed holds the findings that an ignore or a baseline lets pass.
-	Suppressed []Suppressed `json:"suppressed,omitempty"`
+	Suppressed []Suppressed   `json:"suppressed,omitempty"`
+	Profiles   facts.Profiles `json:"profiles,omitzero"`
+	// GapsElsewhere holds the gaps that only another profile has, until they become findings.
+	GapsElsewhere []Finding `json:"-"`
 	// Replaced says which stored facts gave way to scanned source.
 	Replaced []string `json:"-"`
 	// Focus names the one service that the findings and the summary have been narrowed to.

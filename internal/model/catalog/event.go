@@ -65,10 +65,20 @@ type Event struct {
 	Retired    string      `json:"retired,omitempty"`
 	Publishers []Publisher `json:"publishers"`
 	Deliveries []*Delivery `json:"deliveries"`
+	// Types holds the kinds of message that travel under the key, and TypedBy says what tells them apart, as Case.On does.
+	Types   []MessageType `json:"types,omitempty"`
+	TypedBy string        `json:"typedBy,omitempty"`
 	// FailurePath names the queues of the failure path that it is routed straight to.
 	FailurePath []string `json:"failurePath,omitempty"`
 	// Unrouted is set for a published event that no queue is bound to.
 	Unrouted *Unrouted `json:"unrouted,omitempty"`
+}
+
+// MessageType is one kind of message among those of an event.
+type MessageType struct {
+	Name       string      `json:"name"`
+	Publishers []Publisher `json:"publishers"`
+	Deliveries []*Delivery `json:"deliveries"`
 }
 
 // Name gives the key with its run-time parts.

@@ -28,7 +28,9 @@ type Finding struct {
 	Subject
 	// Keys holds those of a finding that covers several events with one cause.
 	Keys []string `json:"keys,omitempty"`
-	// Parts holds the services or queues of a finding that covers several. It is kept in memory only.
+	// Types holds the types of message that a gap is about, where several travel under the key.
+	Types []string `json:"types,omitempty"`
+	// Parts holds the services, queues or types of a finding that covers several. It is kept in memory only.
 	Parts []string `json:"-"`
 	// Inconclusive is set where a check proves nothing while the finding stands. It is kept in memory only.
 	Inconclusive bool `json:"-"`

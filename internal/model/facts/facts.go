@@ -5,6 +5,11 @@
 // separate repositories.
 package facts
 
+import (
+	"encoding/json"
+	"slices"
+)
+
 // Format marks a file of stored facts.
 const Format = "evcatalog-facts"
 
@@ -22,8 +27,18 @@ type Facts struct {
 	Directives []Directive `json:"directives,omitempty"`
 	Problems   []Problem   `json:"problems,omitempty"`
 	// Unreached holds the client calls that no entry point led to, each with the reason.
-	Unreached []Step `json:"unreached,omitempty"`
+	Unreached []Step   `json:"unreached,omitempty"`
+	Profiles  Profiles `json:"profiles,omitzero"`
+	// Definitions holds the paths of the broker's definitions that the repository has. They are not stored.
+	Definitions []string `json:"-"`
 	Linkage
+}
+
+// Profiles names the environments that a repository's files describe.
+type Profiles struct {
+	// Read holds those that gave a name its value, and Others those that would give another.
+	Read   []string `json:"read,omitempty"`
+	Others []string `json:"others,omitempty"`
 }
 
 // Contracts is one module that holds contracts.
@@ -55,6 +70,8 @@ type Service struct {
 	Unresolved []Unresolved `json:"unresolved,omitempty"`
 	// Vhost is the one that its settings name, which a deployment may well override.
 	Vhost string `json:"vhost,omitempty"`
+	// VhostIsSet is true where that is more than a default.
+	VhostIsSet bool `json:"vhostIsSet,omitempty"`
 	// Library is the module of code that has no entry point, and was run from what it exports.
 	Library string `json:"library,omitempty"`
 	// Declared is set where the configuration says what it does, in whole or in part.
@@ -75,6 +92,25 @@ func (s *Service) Absorb(other Service) {
 	s.Consumers = append(s.Consumers, other.Consumers...)
 	s.Unresolved = append(s.Unresolved, other.Unresolved...)
 	s.Declared = s.Declared || other.Declared
+}
+
+// DropRepeats leaves one of the facts that differ only in their traces.
+func (s *Service) DropRepeats() {
+	s.Publishes, s.Exchanges, s.Queues = distinct(s.Publishes), distinct(s.Exchanges), distinct(s.Queues)
+	s.Bindings, s.Consumers, s.Unresolved = distinct(s.Bindings), distinct(s.Consumers), distinct(s.Unresolved)
+}
+
+func distinct[T any](all []T) []T {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(fact T) bool {
+		if e, ok := any(&fact).(interface{ DropTrace() }); ok {
+			e.DropTrace()
+		}
+		data, _ := json.Marshal(fact) // facts are plain data
+		repeated := seen[string(data)]
+		seen[string(data)] = true
+		return repeated
+	})
 }
 
 // Evidence says where a fact stands in the code and how far to trust it.

@@ -43,7 +43,7 @@ func (t *Terminal) Check(c *catalog.Catalog, verbose bool) error {
 			t.group(group, limit.lines)
 			continue
 		}
-		for _, f := range withRepeatsJoined(group) {
+		for _, f := range group {
 			t.finding(f)
 			t.line(0)
 		}
@@ -57,24 +57,6 @@ func (t *Terminal) Check(c *catalog.Catalog, verbose bool) error {
 	}
 	t.summary(c)
 	return t.err
-}
-
-// withRepeatsJoined makes one of the findings that differ only in their notes, as those for each type of message under a key do.
-func withRepeatsJoined(findings []catalog.Finding) (joined []catalog.Finding) {
-	for _, f := range findings {
-		last := len(joined) - 1
-		if last < 0 || joined[last].At != f.At || joined[last].Message != f.Message || joined[last].Fix != f.Fix {
-			f.Related = slices.Clip(f.Related)
-			joined = append(joined, f)
-			continue
-		}
-		for _, n := range f.Related {
-			if !slices.Contains(joined[last].Related, n) {
-				joined[last].Related = append(joined[last].Related, n)
-			}
-		}
-	}
-	return joined
 }
 
 func (t *Terminal) finding(f catalog.Finding) {
@@ -117,11 +99,26 @@ func (t *Terminal) summary(c *catalog.Catalog) {
 		t.line(0, t.paint(plain, "contracts: none found; name them with --contracts"))
 	}
 	t.contracts(c)
+	if profiles := Profiles(c.Profiles); profiles != "" {
+		t.line(0, t.paint(plain, "%s", profiles))
+	}
 	t.line(0, t.paint(plain, "%s%s", scope, Verified(c.Summary)))
 	if unread := Unread(c); unread != "" {
 		t.line(0, t.paint(plain, "not read: %s", unread))
 	}
 	t.line(0, t.paint(bold, "%s", Tally(c)))
+}
+
+// Profiles names the environment that was read and those that were not, or gives "" if there is only one.
+func Profiles(p facts.Profiles) string {
+	read := "profile: " + cmp.Or(prose.List(p.Read), "default")
+	switch {
+	case len(p.Others) > 0:
+		return read + "; names differ in " + prose.List(p.Others) + ", which --profile NAME reads"
+	case len(p.Read) > 0:
+		return read
+	}
+	return ""
 }
 
 // Unread gives the totals of what the scan left out, or "".

@@ -4,10 +4,12 @@ package golang
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
@@ -16,17 +18,19 @@ import (
 // Options adjusts a scan.
 type Options struct {
 	source.Options
-	Tags      []string
-	Libraries []clients.Row
+	Tags        []string
+	Libraries   []clients.Row
+	Deployments *deploy.Deployments
 }
 
 // program is an entry point and what it was found to do. It refers to nothing that is released with its packages.
 type program struct {
-	entry    *load.Package
-	Service  facts.Service
-	problems []facts.Problem
-	payloads payloads
-	roles    roles
+	entry      *load.Package
+	deployable *deploy.Deployable
+	Service    facts.Service
+	problems   []facts.Problem
+	payloads   payloads
+	roles      roles
 	// ran holds the directives whose function it runs, by their place.
 	ran map[facts.Position]bool
 }
@@ -67,8 +71,9 @@ func Scan(ctx context.Context, tree *source.Tree, opts Options) (found facts.Fac
 // evaluate gives the programs that touch AMQP, named.
 func evaluate(ctx context.Context, tree *source.Tree, r *reader, opts Options) []*program {
 	var programs []*program
-	for _, entry := range r.prog.Entries {
-		programs = append(programs, &program{entry: entry, Service: facts.Service{Dir: r.prog.Relative(entry.Dir), Language: "go"}})
+	for i, deployable := range matchDeployments(r.prog, opts.Deployments) {
+		entry := r.prog.Entries[i]
+		programs = append(programs, &program{entry: entry, deployable: deployable, Service: facts.Service{Dir: r.prog.Relative(entry.Dir), Language: "go"}})
 	}
 	run := func(programs []*program, values func(*program) map[string][]string) {
 		entries := make([]*load.Package, len(programs))
@@ -91,4 +96,22 @@ func evaluate(ctx context.Context, tree *source.Tree, r *reader, opts Options) [
 	own := func(p *program) map[string][]string { return opts.Values(p.Service.Name, p.Service.Dir) }
 	run(slices.DeleteFunc(slices.Clone(programs), func(p *program) bool { return own(p) == nil }), own)
 	return programs
+}
+
+// matchDeployments gives one for each entry. The programs that use no broker take their own containers out of the running.
+func matchDeployments(prog *load.Program, deployments *deploy.Deployments) []*deploy.Deployable {
+	if len(prog.Entries) == 0 {
+		return nil
+	}
+	mains := slices.Clone(prog.Entries)
+	for _, pkg := range prog.Scanned {
+		if pkg.Name == "main" && !slices.Contains(prog.Entries, pkg) {
+			mains = append(mains, pkg)
+		}
+	}
+	programs := make([]deploy.Program, len(mains))
+	for i, pkg := range mains {
+		programs[i] = deploy.Program{Dir: filepath.Join(pkg.Dir, pkg.Script), Root: pkg.Module.Dir, Module: pkg.Module.Path, Runtime: []string{"golang"}}
+	}
+	return deployments.Match(programs)[:len(prog.Entries)]
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/eval"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
@@ -53,7 +54,13 @@ func (r *reader) Releasing(pkg *load.Package) {
 
 // follow evaluates a loaded program.
 func (r *reader) follow(ctx context.Context, p *program, values map[string][]string) {
-	result := eval.Run(ctx, r.index, p.entry, values)
+	results := deploy.Each(p.deployable, func(deployed *deploy.Environment) eval.Result {
+		return eval.Run(ctx, r.index, p.entry, eval.Values{Given: values, Deployed: deployed})
+	})
+	result := results[0]
+	for _, other := range results[1:] {
+		result.Absorb(other)
+	}
 	result.Service.Name, result.Service.Dir, result.Service.Language = p.Service.Name, r.prog.Relative(p.entry.Dir), "go"
 	p.Service, p.problems = result.Service, result.Problems
 	p.payloads, p.roles = describePayloads(r.prog, result.Payloads), rolesOf(r.prog, result.Roles)

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"os"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/base/parallel"
@@ -34,6 +35,9 @@ func (r *reader) unreached() []facts.Step {
 }
 
 func (r *reader) unreachedIn(filename string, inProgram bool) (missed []facts.Step) {
+	if info, err := os.Stat(filename); err != nil || info.Size() > load.MaxFileSize {
+		return nil
+	}
 	fset := token.NewFileSet()
 	file, _ := parser.ParseFile(fset, filename, nil, parser.SkipObjectResolution) // its errors are reported where it is loaded
 	if file == nil {

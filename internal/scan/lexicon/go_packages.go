@@ -35,6 +35,13 @@ var (
 		is("flag"), has("pflag viper koanf urfave-cli cobra kingpin kong go-flags ini"),
 		ends("*env* *conf *config configor confita"), ends(joined("*env* *conf *config", "-v#*")))
 
+	// KeyedSettingsPackage holds those among them that keep settings by key, and VariablesPackage those that read only the environment.
+	KeyedSettingsPackage = list("keeps settings by key", has("viper koanf ini"))
+	VariablesPackage     = list("reads the environment", has("envconfig caarlos0-env go-env envdecode go-envconfig"))
+	// TaggedSettingsPackage holds those that read only the variables that tags name.
+	TaggedSettingsPackage = list("reads tagged variables", has("cleanenv caarlos0-env go-env envdecode go-envconfig go-flags kong"))
+	// SettingsFormat holds the parsers of files of settings.
+	SettingsFormat = list("parses settings", has("*yaml* toml"))
 	// JSONPackage holds the codecs that find a field by its name in JSON.
 	JSONPackage = list("reads JSON", has("*json* sonic")).except(has("*protobuf* protojson jsonpb"))
 

@@ -8,12 +8,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/parallel"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/bounds"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
@@ -43,6 +45,9 @@ type Application struct {
 	Sinks               interpret.Sinks
 	// Signs are words of which a file that uses the framework has one. If such a file is damaged, so is the service.
 	Signs []string
+	// Runtime and AlwaysComposed are as in deploy.Program.
+	Runtime        []string
+	AlwaysComposed bool
 	// Evaluate follows the whole application once, and may be called again.
 	Evaluate func(*Run)
 	// Uninstalled holds the packages of contracts that it requires, and that are not on this machine.
@@ -60,6 +65,8 @@ type Library struct {
 type Run struct {
 	*interpret.Machine
 	Loader *Loader
+	// Deployed answers from the repository's deployment files.
+	Deployed *deploy.Environment
 	// library holds the library of each file that is not the application's own, and paths where each file is.
 	library  map[*ir.File]*Library
 	paths    map[*ir.File]string
@@ -108,14 +115,17 @@ func Read(ctx context.Context, loader *Loader, apps []*Application, taken []stri
 
 // evaluate leaves out an application whose scan has failed.
 func evaluate(ctx context.Context, loader *Loader, all []*Application) (apps []*Application, runs []*Run) {
-	finished := make([]*Run, len(all))
+	finished, deployables := make([]*Run, len(all)), matchDeployments(loader, all)
 	parallel.Each(len(all), func(i int) {
 		app := all[i]
 		loader.Progress("reading " + app.Name)
 		if fault := bounds.Guard(func() facts.Position { return loader.At(app.Manifest, 0) }, func() {
-			r := start(ctx, loader, app)
-			r.Repeat(loader.At(app.Manifest, 0), func() { app.Evaluate(r) })
-			finished[i] = r
+			ways := deploy.Each(deployables[i], func(deployed *deploy.Environment) *Run { return follow(ctx, loader, app, deployed) })
+			for _, other := range ways[1:] {
+				ways[0].Service.Absorb(other.Service)
+				ways[0].Service.DropRepeats()
+			}
+			finished[i] = ways[0]
 		}); fault != nil {
 			loader.Report(*fault)
 		}
@@ -126,6 +136,40 @@ func evaluate(ctx context.Context, loader *Loader, all []*Application) (apps []*
 		}
 	}
 	return apps, runs
+}
+
+func follow(ctx context.Context, loader *Loader, app *Application, deployed *deploy.Environment) *Run {
+	r := start(ctx, loader, app)
+	r.Deployed = deployed
+	r.Repeat(loader.At(app.Manifest, 0), func() { app.Evaluate(r) })
+	for name := range r.Settings {
+		deployed.Use(SettingNamed(name))
+	}
+	return r
+}
+
+// SettingNamed gives the ways in which a container can give a setting: as a variable in any spelling, or as a flag.
+func SettingNamed(name string) deploy.Setting {
+	return deploy.Setting{Flag: name, Variable: name, Derived: name}
+}
+
+// matchDeployments gives one for each application.
+func matchDeployments(loader *Loader, apps []*Application) []*deploy.Deployable {
+	all, byLanguage := make([]*deploy.Deployable, len(apps)), map[*Language][]int{}
+	for i, app := range apps {
+		byLanguage[app.Language] = append(byLanguage[app.Language], i)
+	}
+	for _, indexes := range byLanguage {
+		var programs []deploy.Program
+		for _, i := range indexes {
+			dir := filepath.Join(loader.Base, apps[i].Dir)
+			programs = append(programs, deploy.Program{Dir: dir, Root: dir, Module: apps[i].Module, Runtime: apps[i].Runtime, AlwaysComposed: apps[i].AlwaysComposed})
+		}
+		for n, deployable := range loader.Deployments.Match(programs) {
+			all[indexes[n]] = deployable
+		}
+	}
+	return all
 }
 
 // fileProblems gives those of the files that the application is built from. A newer syntax in a file that

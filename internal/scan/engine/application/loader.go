@@ -12,6 +12,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/repo/confine"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
@@ -23,8 +24,8 @@ const maxFileSize = 2 << 20
 type Loader struct {
 	*source.Tree
 	source.Options
-
-	mu sync.Mutex
+	Deployments *deploy.Deployments
+	mu          sync.Mutex
 	// declared holds the folders outside the roots that a manifest names as its libraries.
 	declared []string
 	lowered  map[string]func() *ir.File
@@ -32,8 +33,8 @@ type Loader struct {
 }
 
 // NewLoader makes a loader for a tree.
-func NewLoader(tree *source.Tree, opts source.Options) *Loader {
-	return &Loader{Tree: tree, Options: opts, lowered: map[string]func() *ir.File{}}
+func NewLoader(tree *source.Tree, opts source.Options, deployments *deploy.Deployments) *Loader {
+	return &Loader{Tree: tree, Options: opts, Deployments: deployments, lowered: map[string]func() *ir.File{}}
 }
 
 // Report notes a problem with a file.

@@ -145,7 +145,7 @@ func (m *Machine) Repeat(at facts.Position, round func()) {
 	m.pools.wanted = map[*ir.Class]bool{}
 	summary := ""
 	for range maxRounds {
-		m.Findings = Findings{Types: m.Types, Modules: m.Modules, Roles: map[*ir.Field]Role{}}
+		m.Findings = Findings{Types: m.Types, Modules: m.Modules, Roles: map[*ir.Field]Role{}, Settings: map[string]bool{}}
 		m.instances, m.statics, m.entered = map[*ir.Class]*Object{}, map[*ir.Class]*Object{}, map[*ir.Method]bool{}
 		m.effort = effort{followed: map[followedCall]bool{}, abandoned: map[*ir.Method]int{}}
 		m.pools.last, m.pools.filling = m.pools.filling, map[*ir.Class][]*Object{}

@@ -20,6 +20,8 @@ type Findings struct {
 	Modules map[*ir.File]string
 	// Roles says how each constant was used.
 	Roles map[*ir.Field]Role
+	// Settings holds the names of those that a name depends on, whether they have a value or not.
+	Settings map[string]bool
 }
 
 // Role is the part of a publish, a binding or a consumer that a name is.
@@ -103,6 +105,7 @@ func (m *Machine) Name(text *Text, role Role, kind string, evidence *facts.Evide
 		m.Roles[text.Constant] = role
 	}
 	evidence.Defaults = slices.Compact(slices.Sorted(slices.Values(slices.Concat(evidence.Defaults, text.Defaults))))
+	m.noteSettings(text, evidence)
 	m.pools.want(text, name.Unresolved())
 	if i := slices.IndexFunc(text.Pieces, func(p Piece) bool { return p.Hole != nil }); kind != "" &&
 		name.Unresolved() && !strings.HasPrefix(text.Pieces[i].Hole.Name, facts.ServerNamed) {
@@ -115,6 +118,23 @@ func (m *Machine) Name(text *Text, role Role, kind string, evidence *facts.Evide
 		}
 	}
 	return name
+}
+
+func (m *Machine) noteSettings(name *Text, evidence *facts.Evidence) {
+	for _, source := range name.Sources {
+		step := facts.Step{At: source.At, What: source.Setting + " is set here"}
+		if m.Settings[source.Setting] = true; !source.At.IsZero() && !slices.Contains(evidence.Trace, step) {
+			evidence.Trace = append([]facts.Step{step}, evidence.Trace...)
+		}
+	}
+	for _, setting := range name.Defaults {
+		m.Settings[setting] = true
+	}
+	for _, p := range name.Pieces {
+		if p.Hole != nil && p.Hole.Setting {
+			m.Settings[p.Hole.Name] = true
+		}
+	}
 }
 
 // ConstantOf describes the constant that holds a text, or gives nil.

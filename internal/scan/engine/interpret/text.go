@@ -55,6 +55,11 @@ func (m *Machine) Join(values ...Value) *Text {
 		}
 		joined.Defaults = slices.Compact(slices.Sorted(slices.Values(append(joined.Defaults, text.Defaults...))))
 		joined.Setting = joined.Setting || text.Setting
+		for _, source := range text.Sources {
+			if !slices.Contains(joined.Sources, source) {
+				joined.Sources = append(joined.Sources, source)
+			}
+		}
 		// The part that is written furthest out is the one that fixes the whole.
 		if from := text.origin; from.frame != nil && (joined.origin.frame == nil || from.frame.depth < joined.origin.frame.depth) || joined.origin.at.IsZero() {
 			joined.origin = from
@@ -100,7 +105,7 @@ func (m *Machine) format(pattern Value, args []Value) Value {
 // withText gives other text with the same background.
 func (m *Machine) withText(v Value, text string) *Text {
 	old := m.Text(v)
-	return &Text{Pieces: []Piece{{Text: text}}, Defaults: old.Defaults, Setting: old.Setting, origin: old.origin}
+	return &Text{Pieces: []Piece{{Text: text}}, Defaults: old.Defaults, Sources: old.Sources, Setting: old.Setting, origin: old.origin}
 }
 
 func (m *Machine) edit(v Value, edit facts.Edit) Value {
@@ -153,4 +158,16 @@ func (m *Machine) joinWith(separator Value, words []Value) Value {
 		parts = append(parts, separator, word)
 	}
 	return m.Every(parts[min(1, len(parts)):], func(parts []Value) Value { return m.Join(parts...) })
+}
+
+// FromSetting marks a value as that of a setting. Assumed is set for a default, and at may be zero.
+func (m *Machine) FromSetting(v Value, name string, at facts.Position, assumed bool) Value {
+	return m.Each(v, func(v Value) Value {
+		text := m.Join(v)
+		if text.Setting = true; assumed {
+			text.Defaults = append(text.Defaults, name)
+		}
+		text.Sources = append(text.Sources, Source{name, at})
+		return text
+	})
 }

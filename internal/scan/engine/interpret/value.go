@@ -21,6 +21,8 @@ type Text struct {
 	Constant *ir.Field
 	// Defaults names the settings whose defaults it rests on.
 	Defaults []string
+	// Sources holds the settings that went into it with a value from a file.
+	Sources []Source
 	// Setting marks what came from configuration, and so may be a secret.
 	Setting bool
 	origin  origin
@@ -106,6 +108,8 @@ type Unknown struct {
 	Lost facts.Step
 	// Selects marks what follows from the key or the type of the message being consumed, and FromMessage what follows from any part.
 	Selects, FromMessage bool
+	// Setting marks one that is read from the setting with its name.
+	Setting bool
 	// Injected marks a dependency, and what calls on it give.
 	Injected bool
 	// external marks what a request brings, and unused a parameter of a method that nothing calls.
@@ -258,3 +262,9 @@ func Reference(receiver Value, method string) *Closure {
 
 // IsReference reports whether it is a bound method rather than a lambda.
 func (c *Closure) IsReference() bool { return c.method == nil }
+
+// Source is a setting, and where it has its value.
+type Source struct {
+	Setting string
+	At      facts.Position
+}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"go/token"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
@@ -22,7 +23,9 @@ func (cl *client) arguments(v value, pos token.Pos) facts.Arguments {
 			set(name, *b)
 		} else if isString(v) {
 			cl.spell(v, pos, func(t *text) {
-				if name == "x-dead-letter-exchange" || name == "alternate-exchange" {
+				if t.fromFiles() && !strings.HasPrefix(name, "x-") && name != "alternate-exchange" {
+					return // what a deployment says is kept only where it is a name
+				} else if name == "x-dead-letter-exchange" || name == "alternate-exchange" {
 					cl.noteRole(t, AsExchange)
 				} else {
 					cl.noteRole(t, AsOther)

@@ -60,7 +60,7 @@ func (m *machine) fillArguments(t target, c *call, outcome *unknown) {
 			p, ok := arg.(pointer)
 			if ok && (decodes || m.blank(p)) && (i > 0 || len(c.args) == 1 || c.spread || takesAddress(c, i) || lexicon.SettingsPackage.Has(t.pkg)) &&
 				m.fillable(p, c, i) {
-				m.store(p, m.filling(t, cmp.Or(source, t.receiver), p, outcome.column(i), c.pos))
+				m.store(p, m.filledBy(t, c, cmp.Or(source, t.receiver), p, outcome.column(i), outcome.opensSettings))
 				filled = true
 			}
 			return null{}
@@ -111,10 +111,11 @@ func (m *machine) fillable(p pointer, c *call, i int) bool {
 	return !isRecord || !opaque(r.typ) || len(r.fields) == 0 && (i > 0 || takesAddress(c, i))
 }
 
-func (m *machine) filling(t target, source value, p pointer, outcome *unknown, pos token.Pos) value {
+// filledBy gives what a call leaves behind one pointer. namesSettings is set where the call itself names a file of settings.
+func (m *machine) filledBy(t target, c *call, source value, p pointer, outcome *unknown, namesSettings bool) value {
 	before := m.load(p)
 	if inner, ok := before.(pointer); ok { // Unmarshal(data, &ptr)
-		m.store(inner, m.filling(t, source, inner, outcome, pos))
+		m.store(inner, m.filledBy(t, c, source, inner, outcome, namesSettings))
 		return inner
 	}
 	typ := p.cell.typ
@@ -135,9 +136,15 @@ func (m *machine) filling(t target, source value, p pointer, outcome *unknown, p
 		if id := m.payloadID(typ); id != "" && m.following() {
 			m.message.recorder.Decode(m.path, id)
 		}
-	case isStruct && m.carried(source) == 0 && (lexicon.SettingsPackage.Has(t.pkg) ||
+	case (isStruct || from != nil && from.opensSettings) && m.carried(source) == 0 && (lexicon.SettingsPackage.Has(t.pkg) || namesSettings ||
 		!lexicon.ReadingRows.Has(t.name) && (lexicon.SettingsType.Has(typeName(typ)) || fromFile(from))):
-		return m.settings.configured(before, typ, "", pos)
+		filling := m.settings.fillingBy(t, c, from)
+		parsesFile := lexicon.SettingsFormat.Has(t.pkg) || fromFile(from)
+		if filling.readsFiles = filling.readsFiles || namesSettings; !filling.readsFiles && parsesFile && lexicon.SettingsType.Has(typeName(typ)) {
+			filling.readsFiles = true
+			m.settings.deployed.LoadAny()
+		}
+		return m.settings.configured(before, typ, filling, c.pos)
 	case lexicon.ReadingRows.Has(t.name) || strings.Contains(t.pkg, "mongo"):
 		u.loaded, u.share = m.message != nil, dispatch.Nothing
 		if u.kind, u.why = stored, "it is read from a database, and no insert of it was found"; outcome.kind == stored {

@@ -23,7 +23,7 @@ func (m *machine) promote(v value) {
 func (m *machine) noteCompared(left ast.Expr, v, other value) {
 	u, ok := v.(*unknown)
 	name, fixed := literal(other)
-	if !ok || u.subject == nil || m.selectsOn(u) || !fixed || name == "" {
+	if !ok || u.subject == nil || m.selectsOn(u) || !fixed || name == "" || isFromFiles(other) {
 		return
 	}
 	constant := ""

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
@@ -91,9 +92,7 @@ func (m *machine) evidence(pos token.Pos, name *text, body value, what string, o
 	site := m.siteOf(pos, name, body)
 	e := facts.Evidence{At: m.prog.Position(site)}
 	for _, t := range append(others, name) {
-		for _, setting := range t.defaults {
-			e.Defaults = append(e.Defaults, setting.name)
-		}
+		m.noteSettings(t, &e)
 	}
 	slices.Sort(e.Defaults)
 	e.Defaults = slices.Compact(e.Defaults)
@@ -117,6 +116,28 @@ func (m *machine) evidence(pos token.Pos, name *text, body value, what string, o
 	slices.Reverse(calls)
 	e.Trace = append(e.Trace, calls...)
 	return e
+}
+
+// noteSettings says which settings went into a name, and where each has its value.
+func (m *machine) noteSettings(name *text, e *facts.Evidence) {
+	for _, setting := range name.defaults {
+		source := cmp.Or(setting.source, &settingSource{})
+		if step := source.Step(setting.name); !source.At.IsZero() && !slices.Contains(e.Trace, step) {
+			e.Trace = append(e.Trace, step)
+		}
+		if source.At.IsZero() || source.Trust != deploy.Deployed {
+			e.Defaults = append(e.Defaults, setting.name)
+		}
+	}
+	used := slices.Clone(name.defaults)
+	for _, p := range name.parts {
+		used = append(used, p.hole)
+	}
+	for _, setting := range used {
+		if setting != nil && setting.source != nil {
+			m.settings.deployed.Use(setting.source.Setting)
+		}
+	}
 }
 
 func (m *machine) constantOf(t *text) *facts.Constant {

@@ -6,8 +6,11 @@ import (
 	"go/token"
 	"go/types"
 	"hash/maphash"
+	"slices"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -99,8 +102,15 @@ type machine struct {
 	tasks    scheduler
 }
 
+// Values is what is known of a program's settings from outside its code.
+type Values struct {
+	// Given holds those of evcatalog's configuration, by the name of a setting or of a run-time part.
+	Given    map[string][]string
+	Deployed *deploy.Environment
+}
+
 // Run evaluates the program that starts in entry.
-func Run(ctx context.Context, x *Index, entry *load.Package, given map[string][]string) Result {
+func Run(ctx context.Context, x *Index, entry *load.Package, given Values) Result {
 	program := x.link(entry)
 	m := newMachine(ctx, x, entry, program, given, nil)
 	result := m.run()
@@ -116,7 +126,7 @@ func Run(ctx context.Context, x *Index, entry *load.Package, given map[string][]
 	return result
 }
 
-func newMachine(ctx context.Context, x *Index, entry *load.Package, program linked, given map[string][]string, open map[*types.Var]bool) *machine {
+func newMachine(ctx context.Context, x *Index, entry *load.Package, program linked, given Values, open map[*types.Var]bool) *machine {
 	m := &machine{
 		Index: x, ctx: ctx, entry: entry, linked: program, space: logic.NewSpace(), path: logic.True, seed: maphash.MakeSeed(),
 		globalCell: map[*types.Var]*cell{}, lentTables: map[*cell]bool{}, contentVariables: map[*logic.Var]content{}, members: newMembers(),
@@ -127,7 +137,7 @@ func newMachine(ctx context.Context, x *Index, entry *load.Package, program link
 	m.matchers = matchers{m, map[matcherKey]facts.Op{}}
 	m.modes = modes{machine: m, harmless: map[token.Pos]bool{}}
 	m.requeues = requeueSearch{m, map[ast.Expr]topics{}}
-	m.settings = settings{m, given, map[string]value{}, map[string]*logic.Var{}}
+	m.settings = newSettings(m, given)
 	m.std = standardLibrary{m, map[pointer]bool{}, map[pointer]*cell{}}
 	m.tasks = scheduler{machine: m, handed: map[uint64]*function{}}
 	return m
@@ -157,6 +167,9 @@ func (m *machine) start() {
 // initialize runs the initial values that may register something, and init functions.
 func (m *machine) initialize(pkg *load.Package) {
 	startup := m.of(pkg.Types).startup
+	if slices.ContainsFunc(pkg.Unread(), func(path string) bool { return strings.HasSuffix(path, "dotenv/autoload") }) {
+		m.settings.deployed.Load(".env")
+	}
 	for _, variable := range startup.variables {
 		m.global(variable)
 	}

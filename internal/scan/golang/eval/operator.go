@@ -229,7 +229,9 @@ func (m *machine) unknownEquals(u *unknown, other value) *logic.Cond {
 		}
 		return m.unknownIs(u, strconv.FormatInt(other.n-u.offset, 10))
 	case *text:
-		if s, ok := literal(other); ok {
+		if other.fromFiles() && u.subject != nil && !u.namesKind() {
+			return m.space.Maybe()
+		} else if s, ok := literal(other); ok {
 			if m.noteNamed(other); u.subject != nil && u.subject.Field == facts.FieldKey && u.subject.Edits == nil {
 				m.noteRole(other, AsKey)
 			}

@@ -42,7 +42,7 @@ func (cl *client) recordPublish(c clientCall, key, exchange *text) {
 		cl.spellAll(values, c.pos, func(texts []*text) {
 			p.Carries = nil
 			for i, t := range texts {
-				if s, ok := literal(t); ok && s != "" {
+				if s, ok := literal(t); ok && s != "" && (!t.fromFiles() || subjects[i].Path == "" || lexicon.Discriminator.Has(subjects[i].Path)) {
 					p.Carries = append(p.Carries, facts.Carried{Field: subjects[i].Field, Path: subjects[i].Path, Value: s})
 					cl.noteRole(t, AsOther)
 				}

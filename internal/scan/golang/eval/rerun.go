@@ -36,10 +36,26 @@ func (r *Result) addPublishes(later Result) {
 			s.Queues = append(s.Queues, q)
 		}
 	}
+	r.addUses(later)
+}
+
+func (r *Result) addUses(later Result) {
 	for constant, role := range later.Roles {
 		r.Roles[constant] |= role
 	}
 	maps.Copy(r.Payloads, later.Payloads)
 	maps.Copy(r.Entered, later.Entered)
 	maps.Copy(r.Called, later.Called)
+}
+
+// Absorb adds what the program does when it is started in another way.
+func (r *Result) Absorb(other Result) {
+	r.Service.Absorb(other.Service)
+	r.Service.DropRepeats()
+	for _, p := range other.Problems {
+		if !slices.Contains(r.Problems, p) {
+			r.Problems = append(r.Problems, p)
+		}
+	}
+	r.addUses(other)
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -23,14 +23,47 @@ type settings struct {
 	fallbacks map[string]value
 	// asked holds the variable of each setting that the program has asked about, as in viper.IsSet(name).
 	asked map[string]*logic.Var
+	// deployed answers from the repository's files.
+	deployed *deploy.Environment
+	store    store
+}
+
+func newSettings(m *machine, values Values) settings {
+	values.Deployed.Restart()
+	return settings{
+		machine: m, given: values.Given, deployed: values.Deployed, fallbacks: map[string]value{}, asked: map[string]*logic.Var{},
+		store: store{variables: map[string]string{}},
+	}
+}
+
+// settingSource is where a setting comes from. The value is zero where no file gives one.
+type settingSource struct {
+	deploy.Setting
+	deploy.Value
+}
+
+// fromFiles reports whether one of the repository's files went into a text.
+func (t *text) fromFiles() bool {
+	return slices.ContainsFunc(t.defaults, func(setting *unknown) bool { return setting.source != nil && !setting.source.At.IsZero() })
+}
+
+func isFromFiles(v value) bool {
+	return slices.ContainsFunc(alternativesOf(v), func(a alt) bool {
+		if l, ok := a.value.(*list); ok && len(l.items.all) > 0 {
+			a = l.items.all[0]
+		}
+		t, ok := a.value.(*text)
+		return ok && t.fromFiles()
+	})
 }
 
 var flagDefinition = regexp.MustCompile(`^(String|StringSlice|StringArray|Bool|Int|Int64|Uint|Duration|Float64)(Var)?(P)?$`)
 
-// newSetting gives the value of a setting: the configured one, else the default, else unknown.
-func (set *settings) newSetting(name string, fallback value, typ types.Type, pos token.Pos) value {
+// newSetting gives the value of a setting: the configured one, else the deployed one, else the default, else unknown.
+// A value from a file is marked as a default is, so that both sides of a test of it still count.
+func (set *settings) newSetting(name string, from deploy.Setting, fallback value, typ types.Type, pos token.Pos) value {
 	u := set.lost(pos, "it is read from the setting "+name+", which has no default in the code", typ)
-	u.kind, u.name, u.variable = setting, name, set.asked[name]
+	u.kind, u.name, u.variable, u.source = setting, name, set.asked[name], &settingSource{Setting: from}
 	if given := set.given[name]; len(given) > 0 {
 		values := make([]value, len(given))
 		for i, s := range given {
@@ -41,13 +74,37 @@ func (set *settings) newSetting(name string, fallback value, typ types.Type, pos
 		}
 		return set.oneOf(values)
 	}
-	if spelled, ok := literal(fallback); ok && facts.HoldsSecret(name, spelled) {
-		return u
+	found, isDeployed := set.deployed.Lookup(from)
+	if isDeployed = isDeployed && !isBasic(typ, types.IsNumeric|types.IsBoolean); isDeployed && found.Trust != deploy.Suggested {
+		u.source.Value = found
+		return set.asDefault(set.deployedValue(found, typ, pos), u)
+	} else if isFromFiles(fallback) { // a second library has read the same struct
+		return fallback
 	}
 	if marked := set.asDefault(fallback, u); marked != nil {
 		return marked
 	}
+	if earlier, ok := fallback.(*unknown); ok && !isDeployed && earlier.source != nil && !earlier.source.At.IsZero() {
+		return earlier
+	} else if isDeployed { // the code may yet give it a default, so the suggestion waits until the name is spelled
+		u.source.Value = found
+	}
 	return u
+}
+
+func (set *settings) deployedValue(found deploy.Value, typ types.Type, pos token.Pos) value {
+	items := found.Items
+	if _, isList := underlying(typ).(*types.Slice); isList && items == nil && !isCharacter(element(typ)) {
+		items = strings.FieldsFunc(found.Text, func(r rune) bool { return r == ',' || r == ' ' })
+	}
+	if len(items) == 0 {
+		return set.written(found.Text, pos)
+	}
+	values := make([]value, len(items))
+	for i, item := range items {
+		values[i] = set.written(item, pos)
+	}
+	return listOf(typ, values...)
 }
 
 // asDefault marks a string, or a list of them, as a setting's default. It gives
@@ -55,7 +112,7 @@ func (set *settings) newSetting(name string, fallback value, typ types.Type, pos
 func (set *settings) asDefault(v value, name *unknown) value {
 	switch v := v.(type) {
 	case *text:
-		if len(v.parts) > 0 {
+		if spelled, _ := literal(v); len(v.parts) > 0 && deploy.IsName(name.name, spelled) {
 			marked := *v
 			marked.defaults = append([]*unknown{name}, v.defaults...)
 			return &marked
@@ -65,7 +122,8 @@ func (set *settings) asDefault(v value, name *unknown) value {
 		for _, item := range v.items.all {
 			marked = append(marked, set.asDefault(item.value, name))
 		}
-		if len(marked) > 0 && !slices.Contains(marked, nil) {
+		if marked = slices.DeleteFunc(marked, func(item value) bool { return item == nil && !name.source.At.IsZero() }); len(marked) > 0 &&
+			!slices.Contains(marked, nil) {
 			return listOf(v.typ, marked...)
 		}
 	}
@@ -80,7 +138,14 @@ func (set *settings) settingOrDefault(alts []alt) value {
 	for i, a := range alts {
 		u, ok := a.value.(*unknown)
 		if ok && u.kind == setting && u.variable != nil && a.when.Reads(func(v *logic.Var) bool { return v == u.variable }) {
-			return set.asDefault(alts[1-i].value, u)
+			inCode := *u // a file that is only suggested has no say beside a default
+			if inCode.source = (&settingSource{}); u.source != nil {
+				inCode.source.Setting = u.source.Setting
+			}
+			if spelled, ok := literal(alts[1-i].value); ok && spelled != "" && !deploy.IsName(u.name, spelled) {
+				return u
+			}
+			return set.asDefault(alts[1-i].value, &inCode)
 		}
 	}
 	return nil
@@ -90,12 +155,16 @@ func (set *settings) settingOrDefault(alts []alt) value {
 func (set *settings) callSettings(t target, c *call) value {
 	if (t.pkg == "os" || t.pkg == "syscall") && (t.name == "Getenv" || t.name == "LookupEnv") {
 		return set.each(c.arg(0), func(name value) value {
-			v := set.newSetting(set.asText(name, c.pos).name().Text, nil, types.Typ[types.String], c.pos)
+			variable := set.asText(name, c.pos).name().Text
+			v := set.newSetting(variable, deploy.Setting{Variable: variable}, nil, types.Typ[types.String], c.pos)
 			if t.name == "Getenv" && t.pkg == "os" {
 				return v
 			}
 			return tupleOf(v, boolean{set.space.Not(set.equal(v, plainText("")))})
 		})
+	}
+	if t.pkg == "os" && t.name == "ExpandEnv" && !isFixed(c.arg(0)) {
+		return c.arg(0) // a file's references are filled in any case
 	}
 	if t.pkg == "" || !lexicon.SettingsPackage.Has(t.pkg) {
 		return nil
@@ -103,16 +172,19 @@ func (set *settings) callSettings(t target, c *call) value {
 	if match := flagDefinition.FindStringSubmatch(t.name); match != nil && len(c.args) >= 3 {
 		return set.defineFlag(match[2] != "", match[3] != "", c)
 	}
+	if v := set.callStore(t, c); v != nil {
+		return v
+	}
 	name, named := literal(c.arg(0))
 	switch wanted, generic := t.holds.(reflected); {
 	case generic: // env.ParseAs[Config]()
-		return tupleOf(set.configured(nil, wanted.typ, "", c.pos), null{})
+		return tupleOf(set.configured(nil, wanted.typ, set.fillingBy(t, c, nil), c.pos), null{})
 	case t.name == "Must":
 		return c.arg(0)
 	case !named:
 	case t.name == "IsSet" || t.name == "Exists":
 		set.asked[name] = cmp.Or(set.asked[name], set.space.NewVar(nil))
-		return boolean{set.space.Not(set.equal(set.newSetting(name, nil, nil, c.pos), plainText("")))}
+		return boolean{set.space.Not(set.equal(set.newSetting(name, set.keyIn(t, name), nil, nil, c.pos), plainText("")))}
 	case t.name == "SetDefault":
 		set.fallbacks[strings.ToLower(name)] = c.arg(1)
 		return null{}
@@ -121,7 +193,7 @@ func (set *settings) callSettings(t target, c *call) value {
 		if len(c.args) > 1 {
 			fallback = c.args[1]
 		}
-		return set.newSetting(name, fallback, set.typeOf(fallback), c.pos)
+		return set.newSetting(name, set.keyIn(t, name), fallback, cmp.Or(typeAskedFor(t.name), set.typeOf(fallback)), c.pos)
 	}
 	return nil
 }
@@ -139,8 +211,8 @@ func (set *settings) defineFlag(hasVariable, hasShorthand bool, c *call) value {
 	}
 	fallback := c.arg(at + 1)
 	set.fallbacks[strings.ToLower(name)] = fallback
-	v := set.newSetting(name, fallback, set.typeOf(fallback), c.pos)
-	if u, ok := fallback.(*unknown); ok && u.kind == setting {
+	v := set.newSetting(name, deploy.Setting{Flag: name}, fallback, set.typeOf(fallback), c.pos)
+	if u, ok := fallback.(*unknown); ok && u.kind == setting && !isFromFiles(v) {
 		v = u
 	}
 	if hasVariable {
@@ -159,49 +231,23 @@ func (set *settings) noteFlagLiteral(r *record) {
 	}
 	fallback, _ := r.lookup("Value")
 	set.fallbacks[strings.ToLower(spelled)] = fallback
+	for _, f := range r.fields {
+		if strings.HasPrefix(f.name, "EnvVar") {
+			set.store.variables[strings.ToLower(spelled)] = set.firstLiteral(f.value)
+		}
+	}
 	if destination, ok := r.lookup("Destination"); ok {
-		set.storeThrough(destination, set.newSetting(spelled, fallback, nil, set.frame.site))
+		from := deploy.Setting{Flag: spelled, Variable: set.store.variables[strings.ToLower(spelled)]}
+		set.storeThrough(destination, set.newSetting(spelled, from, fallback, nil, set.frame.site))
 	}
 }
 
-// configured gives a struct after a configuration library has filled it. What
-// it held before, a tag or SetDefault supplies each field's default.
-func (set *settings) configured(before value, typ types.Type, path string, pos token.Pos) value {
-	const maxDepth = 8
-	s, isStruct := underlying(pointee(typ)).(*types.Struct)
-	if !isStruct || strings.Count(path, ".") > maxDepth {
-		return set.newSetting(path, nil, typ, pos)
+func (set *settings) firstLiteral(v value) string {
+	if items, known := set.knownItems(v); known && len(items) > 0 {
+		v = items[0]
 	}
-	r, _ := set.deref(before).(*record)
-	filled := &record{typ: pointee(typ)}
-	for i := range s.NumFields() {
-		f, tag := s.Field(i), reflect.StructTag(s.Tag(i))
-		var old value
-		if r != nil {
-			old, _ = r.lookup(f.Name())
-		}
-		if set.steps++; !f.Exported() && !f.Embedded() || set.exhausted() {
-			if old != nil {
-				filled.fields = append(filled.fields, field{f.Name(), old})
-			}
-			continue
-		}
-		key := firstTag(tag, "mapstructure", "koanf", "yaml", "toml", "json", "long")
-		key = strings.TrimPrefix(path+"."+cmp.Or(key, f.Name()), ".")
-		if _, nested := underlying(pointee(f.Type())).(*types.Struct); nested {
-			filled.fields = append(filled.fields, field{f.Name(), set.configured(old, f.Type(), key, pos)})
-			continue
-		}
-		if fallback := set.defaultFor(tag, key, f); fallback != nil && (old == nil || old == unsetText) {
-			old = fallback
-		}
-		name := cmp.Or(firstTag(tag, "env", "envconfig"), key)
-		filled.fields = append(filled.fields, field{f.Name(), set.newSetting(name, old, f.Type(), f.Pos())})
-	}
-	if isPointer(typ) {
-		return pointer{cell: set.newCell(filled, filled.typ)}
-	}
-	return filled
+	spelled, _ := literal(v)
+	return spelled
 }
 
 func firstTag(tag reflect.StructTag, keys ...string) string {

@@ -58,6 +58,12 @@ func (m *machine) fillHoles(t *text, from int, pos token.Pos, use func(*text)) {
 		} else {
 			variable = nil
 		}
+		if suggested := hole.source; len(values) == 0 && suggested != nil && suggested.Text != "" {
+			with := m.written(suggested.Text, hole.pos)
+			with.defaults = []*unknown{hole}
+			fill(with)
+			return
+		}
 		if len(values) == 0 || slices.Contains(values, nilValue) {
 			continue
 		}

@@ -73,6 +73,10 @@ func (lib *standardLibrary) callPattern(t target, c *call) value {
 	switch {
 	case t.name == "MustCompile" || t.name == "Compile":
 		return &unknown{kind: result, pkg: t.pkg, name: t.name, pos: c.pos, holds: c.arg(0), variable: lib.space.NewVar(nil)}
+	case t.name == "Join" && !c.spread && len(c.args) > 0:
+		return lib.joinStrings(listOf(nil, c.args...), plainText("/"), c)
+	case (t.name == "Clean" || t.name == "Abs") && len(c.args) == 1:
+		return c.args[0]
 	case t.name == "ReplaceAllString" && t.holds != nil:
 		return lib.replacePattern(t.holds, c)
 	case t.name != "Match" && t.name != "MatchString":

@@ -49,6 +49,10 @@ type unknown struct {
 	children map[string]value
 	// assigned holds what the code stored through the unknown, if a pointer.
 	assigned *cell
+	// source is set on a setting: how it can be given, and what the repository's files say.
+	source *settingSource
+	// opensSettings is set on the content of a file of settings that has been found.
+	opensSettings bool
 	// native, if set, is what calling the unknown does.
 	native func(*call) value
 	// holds is what went into an object of a known library: a pattern, a

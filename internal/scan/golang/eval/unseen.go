@@ -92,6 +92,9 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 	if why == lexicon.Observe && lexicon.Dying.Has(t.name) && len(c.args) > 0 {
 		return m.die(c.pos)
 	}
+	if isString(t.receiver) && lexicon.SettingsPackage.Has(t.pkg) && lexicon.Accessor.Has(strings.TrimPrefix(t.name, "Must")) {
+		return t.receiver
+	}
 	if v := m.callAccessor(t, c); v != nil {
 		return v
 	}
@@ -106,6 +109,10 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 		r.name = cmp.Or(m.receiverAsWritten(c), t.receiverName) // order.ID.String() is better known as {ID}
 	}
 	r.why = "it is the result of " + t.String() + ", which has no source here"
+	if from, ok := c.arg(0).(*unknown); ok && from.opensSettings && len(c.args) == 1 && why == lexicon.Quiet { // io.ReadAll(file)
+		return from
+	}
+	r.opensSettings = m.settings.noteFiles(t, c)
 	if r.carries = (carries | m.carried(t.receiver)) &^ carriesDelivery; why == lexicon.Observe {
 		r.carries = 0
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
-// maxFileSize is above the largest generated files that people check in.
-const maxFileSize = 32 << 20
+// MaxFileSize is above the largest generated files that people check in.
+const MaxFileSize = 32 << 20
 
 // Damaged reports whether a syntax error lies within a node.
 func (pkg *Package) Damaged(n ast.Node) bool {
@@ -48,8 +48,8 @@ func (pkg *Package) nameModelImports(file *ast.File) {
 
 // parseFile keeps what it can of a file with a syntax error. The problem lacks the file's name.
 func (c *contents) parseFile(fset *token.FileSet, pkg *Package, name string, mode parser.Mode) *facts.Problem {
-	if info, err := os.Stat(name); err == nil && info.Size() > maxFileSize {
-		return &facts.Problem{Message: fmt.Sprintf("not read: it is larger than %d MiB", maxFileSize>>20), Fix: "split the file"}
+	if info, err := os.Stat(name); err == nil && info.Size() > MaxFileSize {
+		return &facts.Problem{Message: fmt.Sprintf("not read: it is larger than %d MiB", MaxFileSize>>20), Fix: "split the file"}
 	}
 	file, err := pkg.syntaxOf(fset, name, mode)
 	surveyed := &survey{}

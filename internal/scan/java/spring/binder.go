@@ -11,6 +11,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // maxNesting ends a class of settings that holds itself.
@@ -32,12 +33,17 @@ func (s *scanner) bindField(prefix string, f *ir.Field, depth int) value {
 			if _, isText := v.(*interpret.Text); !isText {
 				return v
 			}
-			assumed := s.Join(v)
-			assumed.Defaults, assumed.Setting = []string{name}, true
-			return assumed
+			if lexicon.StandIn.Has(text(v)) {
+				return s.unset(name, f.At)
+			}
+			return s.FromSetting(v, name, facts.Position{}, true)
 		})
 	}
-	return &interpret.Unknown{Name: name, Type: f.Type, Lost: facts.Step{At: f.At, What: "no file of settings that was read gives " + name + " one value"}}
+	v := s.unset(name, f.At)
+	if u, unknown := v.(*interpret.Unknown); unknown {
+		u.Type = f.Type
+	}
+	return v
 }
 
 // bind gives the properties under a name as a value of a type, or nil if there are none.

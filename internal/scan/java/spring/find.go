@@ -67,7 +67,7 @@ func (m *module) application(l *application.Loader, libraries []*module) *applic
 	app := &application.Application{
 		Program: naming.Program{Dir: l.Relative(m.dir), Module: cmp.Or(m.name, "app")}, Language: java.Language, Framework: "Spring",
 		Manifest: cmp.Or(m.buildFile, m.evidence), Sources: m.sources, Sinks: interpret.Sinks{Names: sinks, Packages: []string{amqpPackage, "com.rabbitmq"}},
-		Signs: []string{amqpPackage},
+		Signs: []string{amqpPackage}, Runtime: []string{"java", "jdk", "jre", "maven", "gradle", "temurin", "corretto"},
 	}
 	for _, library := range libraries {
 		app.Libraries = append(app.Libraries, library.asLibrary())

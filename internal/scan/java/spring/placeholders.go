@@ -1,13 +1,17 @@
 package spring
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // maxLookups ends placeholders that refer to each other.
@@ -23,11 +27,37 @@ func (s *scanner) lookup(name string, lookups *int) value {
 	if configured := s.Configured(name); configured != nil {
 		return configured
 	}
+	if deployed, set := s.Deployed.Lookup(application.SettingNamed(name)); set && deployed.Trust != deploy.Suggested {
+		return s.fromDeployment(name, deployed)
+	}
 	found, set := s.settings[relaxed(name)]
 	if *lookups--; !set || *lookups < 0 {
 		return nil
 	}
-	return s.fill(found.value, found.at, lookups)
+	return s.FromSetting(s.fill(found.value, found.at, lookups), name, found.at, false)
+}
+
+func (s *scanner) fromDeployment(name string, v deploy.Value) value {
+	return s.FromSetting(interpret.Literal(v.Text), name, v.At, v.Trust != deploy.Deployed)
+}
+
+// unset gives a setting that has neither a value nor a default.
+func (s *scanner) unset(name string, at facts.Position) value {
+	if suggested, set := s.Deployed.Lookup(application.SettingNamed(name)); set {
+		return s.fromDeployment(name, suggested)
+	}
+	return &interpret.Unknown{Name: name, Setting: true, Lost: facts.Step{At: at, What: "no file of settings that was read gives " + name + " one value"}}
+}
+
+// cutDefault splits "name:default" at the first colon that is in no inner placeholder.
+func cutDefault(placeholder string) (name, fallback string, found bool) {
+	depth := 0
+	for i, c := range placeholder {
+		if depth += strings.Count("{", string(c)) - strings.Count("}", string(c)); c == ':' && depth == 0 {
+			return placeholder[:i], placeholder[i+1:], true
+		}
+	}
+	return placeholder, "", false
 }
 
 // list gives a property that is a list or has commas, or nil.
@@ -86,18 +116,22 @@ func (s *scanner) fill(source string, at facts.Position, lookups *int) value {
 		if end < 0 || before == source {
 			break
 		}
-		name, fallback, hasFallback := strings.Cut(rest[:end-1], ":")
+		name, fallback, hasFallback := cutDefault(rest[:end-1])
+		if *lookups--; strings.Contains(name, "${") && *lookups > 0 { // ${queues.${region}}
+			name = cmp.Or(text(s.fill(name, at, lookups)), "placeholder")
+		}
 		v := s.lookup(name, lookups)
-		if *lookups--; v == nil && hasFallback && *lookups > 0 && !s.unreadSettings {
-			v = s.Each(s.fill(fallback, at, lookups), func(v value) value {
-				assumed := s.Join(v)
-				assumed.Defaults = append(assumed.Defaults, name)
-				return assumed
-			})
+		if v == nil && hasFallback && *lookups > 0 && !s.unreadSettings && !lexicon.StandIn.Has(fallback) {
+			v = s.FromSetting(s.fill(fallback, at, lookups), name, facts.Position{}, true)
 		} else if v == nil {
-			v = &interpret.Unknown{Name: name, Lost: facts.Step{At: at, What: "no file of settings that was read gives " + name + " one value"}}
+			v = s.unset(name, at)
 		}
 		parts, source = append(parts, interpret.Literal(before), v), rest[end:]
+	}
+	if strings.Contains(source, "#{") && *lookups > 0 && closing(source[strings.Index(source, "#{")+1:]) > 0 {
+		parts, source = append(parts, s.expand(interpret.Literal(source), at)), ""
+	} else if !deploy.IsName("", source) {
+		parts, source = append(parts, &interpret.Unknown{Name: "value", Lost: facts.Step{At: at, What: "this only stands in for a value"}}), ""
 	}
 	return s.Every(append(parts, interpret.Literal(source)), func(parts []value) value { return s.Join(parts...) })
 }

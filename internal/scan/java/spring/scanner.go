@@ -2,6 +2,7 @@ package spring
 
 import (
 	"cmp"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,8 +29,9 @@ var sinks = []string{
 // scanner is one pass over one application. It is the evaluator's Framework.
 type scanner struct {
 	*application.Run
-	settings settings
-	profiles []string
+	settings  settings
+	documents []document
+	profiles  []string
 	// unreadSettings is set where a file of settings is broken, so that no default can be trusted.
 	unreadSettings bool
 	// remoteSettings is set where settings come from a server whose files are not in the scanned tree.
@@ -72,6 +74,22 @@ func read(r *application.Run, modules []*module) {
 	s.EnterRest(s.callable)
 	for i := 0; i < len(s.containers); i++ {
 		s.readContainer(top, s.containers[i])
+	}
+	s.Isolated(top, func() {
+		s.readVhost()
+		s.noteProfiles()
+	})
+}
+
+// readVhost takes the vhost from the address, or else from the property of its own.
+func (s *scanner) readVhost() {
+	v := s.property("spring.rabbitmq.virtual-host")
+	address := s.property("spring.rabbitmq.addresses")
+	if parsed, err := url.Parse(strings.Split(text(address), ",")[0]); err == nil && strings.HasPrefix(parsed.Scheme, "amqp") && len(parsed.Path) > 1 {
+		v = s.Join(&interpret.Text{Defaults: s.Text(address).Defaults}, interpret.Literal(parsed.Path[1:]))
+	}
+	if vhost, ok := v.(*interpret.Text); ok && !s.Graph.Calls("setVirtualHost") {
+		s.Service.Vhost, s.Service.VhostIsSet = text(vhost), len(vhost.Defaults) == 0
 	}
 }
 

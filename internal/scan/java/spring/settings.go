@@ -13,7 +13,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 )
 
 // setting is one property. Its name is as the file spells it.
@@ -50,6 +50,8 @@ type document struct {
 	profiles string
 }
 
+var profileWord = regexp.MustCompile(`[\w.-]+`)
+
 var configName = regexp.MustCompile(`^(?:application|bootstrap)(?:-([\w.-]+))?\.(?:properties|ya?ml)$`)
 
 // readSettings gives the properties for the active profiles, which are "prod" unless the files choose. One that
@@ -67,7 +69,39 @@ func (s *scanner) readSettings(modules []*module) {
 		}
 	}
 	s.merge(documents)
-	s.merge(slices.Concat(s.propertySources(modules), documents, s.imported(modules)))
+	s.documents = slices.Concat(s.propertySources(modules), documents, s.imported(modules))
+	s.merge(s.documents)
+}
+
+// noteProfiles says which profiles there are, and which of them would give a name another value or add a bean of the broker's.
+func (s *scanner) noteProfiles() {
+	var known, read, differing []string
+	note := func(expression string, matters bool) {
+		for _, profile := range profileWord.FindAllString(expression, -1) {
+			if known = append(known, profile); matters && s.active(profile) {
+				read = append(read, profile)
+			} else if matters {
+				differing = append(differing, profile)
+			}
+		}
+	}
+	for _, d := range s.documents {
+		matters := false
+		for name := range s.Settings {
+			own, sets := d.settings[relaxed(name)]
+			matters = matters || sets && (s.active(d.profiles) || own.value != s.settings[relaxed(name)].value)
+		}
+		note(d.profiles, matters)
+	}
+	for _, class := range s.Classes {
+		for _, n := range class.Annotation("Profile").Arg(0, "value").Items() {
+			note(text(s.Evaluate(class, n)), false)
+		}
+	}
+	if differing != nil && read == nil {
+		read = s.profiles[:1]
+	}
+	s.Loader.Deployments.NoteProfiles(append(known, "default"), read, differing)
 }
 
 func (s *scanner) merge(documents []document) {
@@ -80,6 +114,9 @@ func (s *scanner) merge(documents []document) {
 	s.profiles = nil
 	for _, name := range []string{"spring.profiles.include", "spring.profiles.active"} {
 		s.Elements(s.list(name), func(_, profile value) { s.profiles = append(s.profiles, text(profile)) })
+	}
+	if chosen := s.Deployed.Profile(); chosen != "" {
+		s.profiles = []string{chosen}
 	}
 	if s.profiles = slices.DeleteFunc(s.profiles, func(name string) bool { return name == "" || name[0] == '@' }); len(s.profiles) == 0 {
 		s.profiles = []string{"default", "production", "prod"}
@@ -114,7 +151,8 @@ func (s *scanner) active(expression string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(expression, func(r rune) bool { return r == ',' || r == '|' }), func(all string) bool {
 		return !slices.ContainsFunc(strings.Split(all, "&"), func(term string) bool {
 			name, negated := strings.CutPrefix(strings.Trim(term, " ()"), "!")
-			return slices.Contains(s.profiles, name) == negated
+			chosen := s.Deployed.Profile() != "" && deploy.ProfileName(name) == deploy.ProfileName(s.Deployed.Profile())
+			return (chosen || slices.Contains(s.profiles, name)) == negated
 		})
 	})
 }
@@ -177,7 +215,7 @@ func (s *scanner) readFile(path, profile string) (documents []document) {
 		nodes, ok := s.Loader.YAML(path)
 		s.unreadSettings = s.unreadSettings || !ok
 		for _, n := range nodes {
-			flat, budget := settings{}, application.MaxYAMLNodes
+			flat, budget := settings{}, yamlfile.MaxNodes
 			flatten(n, "", s.Loader.Relative(path), flat, &budget)
 			all, s.unreadSettings = append(all, flat), s.unreadSettings || budget < 0
 		}
@@ -201,7 +239,7 @@ func flatten(n *yaml.Node, name, file string, into settings, budget *int) {
 	}
 	switch n = yamlfile.Resolve(n); {
 	case n.Kind == yaml.MappingNode:
-		application.Pairs(n, func(key, child *yaml.Node) {
+		yamlfile.Pairs(n, func(key, child *yaml.Node) {
 			flatten(child, strings.TrimPrefix(name+"."+key.Value, "."), file, into, budget)
 		})
 	case n.Kind == yaml.SequenceNode:

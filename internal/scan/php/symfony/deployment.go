@@ -1,7 +1,6 @@
 package symfony
 
 import (
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
-	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
 
@@ -31,7 +29,7 @@ func (p *project) composeServices(visit func(dir, name string, service *yaml.Nod
 		dir := filepath.Dir(path)
 		documents, _ := yamlfile.Parse(path, []byte(p.Peek(path))) // a file of another tool is no concern of this check
 		for _, document := range documents {
-			application.Pairs(application.Child(document, "services"), func(name, service *yaml.Node) {
+			yamlfile.Pairs(yamlfile.Child(document, "services"), func(name, service *yaml.Node) {
 				if p.runs(dir, service) {
 					visit(dir, name.Value, service)
 				}
@@ -41,14 +39,14 @@ func (p *project) composeServices(visit func(dir, name string, service *yaml.Nod
 }
 
 func (p *project) runs(dir string, service *yaml.Node) bool {
-	build := application.Child(service, "build")
-	context := build.Value + application.Child(build, "context").Value
+	build := yamlfile.Child(service, "build")
+	context := build.Value + yamlfile.Child(build, "context").Value
 	places := []string{context}
-	if dockerfile := application.Child(build, "dockerfile").Value; dockerfile != "" {
+	if dockerfile := yamlfile.Child(build, "dockerfile").Value; dockerfile != "" {
 		places = append(places, filepath.Join(context, filepath.Dir(dockerfile)))
 	}
-	for _, volume := range application.Child(service, "volumes").Content {
-		host, _, _ := strings.Cut(volume.Value+application.Child(volume, "source").Value, ":")
+	for _, volume := range yamlfile.Child(service, "volumes").Content {
+		host, _, _ := strings.Cut(volume.Value+yamlfile.Child(volume, "source").Value, ":")
 		if strings.HasPrefix(host, ".") {
 			places = append(places, host)
 		}
@@ -61,27 +59,6 @@ func (p *project) holds(path string) bool {
 	return source.Within(p.dir, path) && !slices.ContainsFunc(p.others, func(other string) bool {
 		return len(other) > len(p.dir) && source.Within(other, path)
 	})
-}
-
-// composeEnvironment gives the variables that Compose sets, which beat the application's own files.
-func (p *project) composeEnvironment(own map[string]string) map[string]string {
-	values := map[string]string{}
-	p.composeServices(func(dir, _ string, service *yaml.Node) {
-		known := maps.Clone(own)
-		readDotenv(p.Peek(filepath.Join(dir, ".env")), known)
-		set := func(name, value string) {
-			if value = interpolate(value, known); value != "" && !strings.HasPrefix(value, "%env(") {
-				values[name] = value
-			}
-		}
-		environment := application.Child(service, "environment")
-		application.Pairs(environment, func(name, value *yaml.Node) { set(name.Value, value.Value) })
-		for i := 0; environment.Kind == yaml.SequenceNode && i < len(environment.Content); i++ {
-			name, value, _ := strings.Cut(environment.Content[i].Value, "=")
-			set(name, value)
-		}
-	})
-	return values
 }
 
 // deployment finds an application's workers, once.
@@ -100,7 +77,7 @@ func (d *deployment) workers() []worker {
 	d.composeServices(func(_, name string, service *yaml.Node) {
 		mentions += `|\b(exec|run)( +-\S+( +\w+=\S*)?)* +` + regexp.QuoteMeta(name) + ` `
 		for _, key := range []string{"command", "entrypoint"} {
-			command := application.Child(service, key)
+			command := yamlfile.Child(service, key)
 			line := command.Value
 			for _, word := range command.Content {
 				line += " " + word.Value

@@ -5,17 +5,27 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
+	"go.yaml.in/yaml/v4"
 )
 
-var (
-	assignment = regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*(?:'([^']*)'|"((?:[^"\\]|\\.)*)"|(.*?))(?:[ \t]+#.*|[ \t]*)$`)
-	reference  = regexp.MustCompile(`\$(?:\{(\w+)(?::?[-=]([^}]*))?\}|(\w+))`)
-)
+// environment holds the variables, by name. One that refers to a variable that is not set keeps a Symfony placeholder for it.
+type environment map[string]deploy.Value
 
-// environment gives the variables as the prod environment has them. One that refers to a variable that is not set keeps a Symfony placeholder for it.
-func (p *project) environment() map[string]string {
-	values := map[string]string{}
+func (env environment) lookup(name string) (string, bool) {
+	v, set := env[name]
+	return v.Text, set
+}
+
+var unsetVariable = regexp.MustCompile(`\$\{(\w+)\}`)
+
+// ownEnvironment gives what the application's .env files say. They are committed for development, so each value is a default.
+func (p *project) ownEnvironment(profile string, deployed environment) environment {
+	env := maps.Collect(maps.All(deployed))
 	for _, dir := range []string{p.manifest.dir, p.dir} {
 		base := ".env"
 		for _, fallback := range []string{".env.dist", ".env.example", ".env-example", ".env.sample", ".env.template"} {
@@ -23,39 +33,55 @@ func (p *project) environment() map[string]string {
 				base = fallback
 			}
 		}
-		for _, name := range []string{base, ".env.local", ".env.prod", ".env.prod.local"} {
+		for _, name := range []string{base, ".env.local", ".env." + profile, ".env." + profile + ".local"} {
 			text, _ := p.Text(filepath.Join(dir, name))
-			readDotenv(text, values)
+			assignments, _ := deploy.ParseDotenv(text)
+			for _, a := range assignments {
+				if !a.Literal {
+					a.Text = deploy.Expand(a.Text, environment(env).lookup)
+				}
+				if _, set := deployed[a.Name]; !set {
+					env[a.Name] = deploy.Value{Text: a.Text, At: p.At(filepath.Join(dir, name), a.Line), Trust: deploy.Sample}
+				}
+			}
 		}
 	}
-	maps.Copy(values, p.composeEnvironment(values))
-	return values
+	return env
 }
 
-func readDotenv(text string, values map[string]string) {
-	for _, match := range assignment.FindAllStringSubmatch(text, -1) {
-		values[match[1]] = match[2] + interpolate(match[3]+match[4], values)
+// environment gives the variables as the prod environment has them. A container's beat the application's own files.
+func (p *project) environment(deployed *deploy.Environment) environment {
+	set, suggested := environment{}, environment{}
+	for name, v := range deployed.Variables() {
+		if v.Trust == deploy.Suggested {
+			suggested[name] = v
+		} else {
+			set[name] = v
+		}
 	}
+	env := p.ownEnvironment(cmp.Or(deployed.Profile(), "prod"), set)
+	for name, v := range suggested {
+		if env[name].Text == "" {
+			env[name] = v
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		v := env[name]
+		v.Text = unsetVariable.ReplaceAllString(v.Text, "%env($1)%")
+		env[name] = v
+	}
+	return env
 }
 
-// maxValueLength ends values that double with each line.
-const maxValueLength = 4096
-
-func interpolate(value string, values map[string]string) string {
-	expanded := reference.ReplaceAllStringFunc(value, func(ref string) string {
-		match := reference.FindStringSubmatch(ref)
-		// "$word" may be part of a password, and must not come out as the name of a variable.
-		if _, set := values[match[3]]; match[3] != "" && !set && strings.ToUpper(match[3]) != match[3] {
-			return ref
+// hasBrokerAddress looks at the application's own files, and at the Compose services that run it.
+func (p *project) hasBrokerAddress() (found bool) {
+	for _, v := range p.ownEnvironment("prod", nil) {
+		found = found || strings.HasPrefix(v.Text, "amqp")
+	}
+	p.composeServices(func(_, _ string, service *yaml.Node) {
+		for _, n := range yamlfile.Child(service, "environment").Content {
+			found = found || strings.Contains(n.Value, "amqp://") || strings.Contains(n.Value, "amqps://")
 		}
-		name := match[1] + match[3]
-		if known, set := values[name]; set || match[2] != "" {
-			return cmp.Or(known, match[2])
-		}
-		return "%env(" + name + ")%"
 	})
-	if len(expanded) > maxValueLength {
-		return "%env(TOO_LONG)%"
-	}
-	return expanded
+	return found
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 )
 
@@ -58,7 +57,7 @@ func (s *scanner) load(path string) {
 			s.unreadConfig = s.Loader.At(path, 0)
 		}
 		for _, document := range documents {
-			budget := application.MaxYAMLNodes
+			budget := yamlfile.MaxNodes
 			s.addDocument(path, interpret.AsList(s.fromYAML(path, document, 0, &budget)))
 		}
 	}
@@ -104,7 +103,7 @@ func (s *scanner) fromYAML(path string, n *yaml.Node, depth int, budget *int) in
 	case strings.HasPrefix(n.Tag, "!") && !strings.HasPrefix(n.Tag, "!!"):
 		return &interpret.Unknown{Name: n.Tag[1:], Injected: true, Lost: facts.Step{At: at(n), What: "the container fills it in"}}
 	case n.Kind == yaml.MappingNode:
-		application.Pairs(n, func(key, value *yaml.Node) {
+		yamlfile.Pairs(n, func(key, value *yaml.Node) {
 			if *budget >= 0 {
 				l.Entries = append(l.Entries, interpret.Entry{
 					Key: s.fromYAML(path, key, depth+1, budget), Value: s.fromYAML(path, value, depth+1, budget), At: at(key),

@@ -82,9 +82,7 @@ func (p *project) messengerConfig() (path string) {
 			}
 		}
 	}
-	if path == "" || !amqp && !slices.ContainsFunc(slices.Collect(maps.Values(p.environment())), func(value string) bool {
-		return strings.HasPrefix(value, "amqp")
-	}) {
+	if path == "" || !amqp && !p.hasBrokerAddress() {
 		return ""
 	}
 	return path
@@ -97,7 +95,8 @@ func (p *project) application(evidence string) *application.Application {
 	}
 	app := &application.Application{
 		Program: naming.Program{Dir: p.Relative(p.dir), Module: filepath.Base(module)}, Language: php.Language, Framework: "Symfony", Manifest: evidence,
-		Signs: []string{`Component\Messenger`},
+		Signs:   []string{`Component\Messenger`},
+		Runtime: []string{"php", "composer"}, AlwaysComposed: true,
 		Sinks: interpret.Sinks{
 			Names:    []string{"dispatch", "send", "handle", "AmqpStamp", "TransportNamesStamp"},
 			Anywhere: []string{"dispatchMessage"}, Packages: []string{`Symfony\Component\Messenger`},

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // A URL's "%2f" is no placeholder, although a second one may follow it.
@@ -100,17 +102,14 @@ func (x *expansion) variable(words []string, depth int) interpret.Value {
 			return configured
 		}
 		v := x.parameters.Entry("env(" + name + ")").Value
-		if value, set := x.environment[name]; set {
-			v = x.text(value, depth, func(name string) bool { return strings.HasPrefix(name, "env(") })
+		from, set := x.environment[name]
+		if set {
+			v = x.text(from.Text, depth, func(name string) bool { return strings.HasPrefix(name, "env(") })
 		}
-		if interpret.Absent(v) {
-			return x.unset(name, "no .env or Compose file sets "+name)
+		if interpret.Absent(v) || lexicon.StandIn.Has(text(v)) && !strings.Contains(text(v), "://") {
+			return &interpret.Unknown{Name: name, Setting: true, Lost: facts.Step{At: x.at, What: "no .env or Compose file sets " + name}}
 		}
-		return x.Each(v, func(v interpret.Value) interpret.Value {
-			value := x.Join(v)
-			value.Setting, value.Defaults = true, append(value.Defaults, name)
-			return value
-		})
+		return x.FromSetting(v, name, from.At, !set || from.Trust != deploy.Deployed)
 	}
 	switch rest := words[1:]; words[0] {
 	case "string", "trim", "int", "bool", "float":

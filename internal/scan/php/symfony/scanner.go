@@ -15,7 +15,7 @@ import (
 type scanner struct {
 	*application.Run
 	project     *project
-	environment map[string]string
+	environment environment
 
 	loaded map[string]bool
 	// configuring holds the PHP configuration files that are running.
@@ -47,7 +47,7 @@ type scanner struct {
 
 func read(r *application.Run, p *project, d *deployment) {
 	s := &scanner{
-		Run: r, project: p, environment: p.environment(), loaded: map[string]bool{}, routing: map[string][]string{},
+		Run: r, project: p, environment: p.environment(r.Deployed), loaded: map[string]bool{}, routing: map[string][]string{},
 		middleware: map[string][]string{}, defaultMiddleware: map[string]interpret.Value{},
 		parameters: &interpret.List{}, services: &interpret.List{}, messenger: &interpret.List{}, sending: sending{stamps: map[*interpret.Object]bool{}},
 	}

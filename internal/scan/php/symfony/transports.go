@@ -74,6 +74,10 @@ func (s *scanner) readTransports(messenger *interpret.List) {
 	}
 }
 
+// otherTransportsOptions are those of Doctrine, Redis, SQS and Beanstalkd, which AMQP refuses.
+var otherTransportsOptions = strings.Fields(`table_name queue_name use_notify redeliver_timeout check_delayed_interval get_notify_timeout
+	stream group consumer delete_after_ack stream_max_entries access_key region visibility_timeout wait_time tube_name ttr`)
+
 // readDSN keeps only the DSN's path and query: what is before them may be a password.
 func (s *scanner) readDSN(t *transport) {
 	options, dsn := child(t.settings, "options"), t.settings.Entry("dsn")
@@ -87,10 +91,11 @@ func (s *scanner) readDSN(t *transport) {
 	}
 	scheme, rest, _ := strings.Cut(spelled, "://")
 	isAMQP, unknown := scheme == "amqp" || scheme == "amqps", strings.HasPrefix(spelled, facts.Hole)
-	hasOptions := options.Entry("exchange").Value != nil || options.Entry("queues").Value != nil
+	hasOption := func(name string) bool { return options.Entry(name).Value != nil }
+	hasOptions := hasOption("exchange") || hasOption("queues")
 	// A placeholder such as "sync://" in .env stands for what the deployment sets.
-	standsIn := hasOptions && len(whole.Defaults) > 0 && slices.Contains([]string{"", "sync", "in-memory", "doctrine", "null", "redis"}, scheme)
-	if !isAMQP && !standsIn && (!unknown || !hasOptions && !lexicon.BrokerSetting.Has(holes[0].Name) &&
+	standsIn := hasOptions && len(whole.Sources) > 0 && slices.Contains([]string{"", "sync", "in-memory", "doctrine", "null", "redis"}, scheme)
+	if !isAMQP && !standsIn && (!unknown || !hasOptions && slices.ContainsFunc(otherTransportsOptions, hasOption) || !hasOptions && !lexicon.BrokerSetting.Has(holes[0].Name) &&
 		s.project.manifest.Require["symfony/amqp-messenger"] == "") {
 		return
 	}
@@ -102,7 +107,7 @@ func (s *scanner) readDSN(t *transport) {
 	// Each hole goes back in its place; those before the kept part are dropped.
 	holes = holes[max(0, len(holes)-strings.Count(rest+query, facts.Hole)):]
 	restore := func(part string, before int) interpret.Value {
-		parts := []interpret.Value{&interpret.Text{Pieces: []interpret.Piece{{}}, Defaults: whole.Defaults}}
+		parts := []interpret.Value{&interpret.Text{Pieces: []interpret.Piece{{}}, Defaults: whole.Defaults, Sources: whole.Sources}}
 		for i, fixed := range strings.Split(part, facts.Hole) {
 			if i > 0 && before+i <= len(holes) {
 				parts = append(parts, holes[before+i-1])
