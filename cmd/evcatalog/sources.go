@@ -30,9 +30,9 @@ type sources struct {
 	given      config.Config
 	timeout    time.Duration
 	// withoutBaseline is set while a new one is being written.
-	withoutBaseline bool
-	withContext     bool
-	confined        bool
+	withoutBaseline    bool
+	withContext        bool
+	confined, download bool
 	// writes holds the files that the command is to write.
 	writes []string
 }
@@ -47,6 +47,7 @@ func addScanFlags(cmd *cobra.Command) *sources {
 	f.StringArrayVar(&s.given.EnvFiles, "env-file", nil, "take settings from the NAME=value lines of this `FILE` (repeatable)")
 	f.BoolVar(&s.given.NoDiscover, "no-discover", false, "read no deployment or definitions file that is not named")
 	f.StringVar(&s.given.Repository, "repository", "", "the `NAME` that the scanned repository has among facts (default: from its remote)")
+	f.BoolVar(&s.download, "download", false, "have the go command fetch the modules that wrap a RabbitMQ client or hold contracts")
 	f.BoolVar(&s.confined, "confined", false, "do not follow go.mod, go.work or other manifests out of the scanned repositories")
 	f.StringVar(&s.configPath, "config", "", "read the configuration from `FILE` (default: "+config.FileName+" in DIR, else here)")
 	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
@@ -143,7 +144,7 @@ func (s *sources) input(dirs []string) (pipeline.Input, error) {
 		return pipeline.Input{}, err
 	}
 	now, err := clock()
-	return pipeline.Input{Dirs: dirs, Config: c, Confined: s.confined, WithContext: s.withContext, Broker: broker.Connection{
+	return pipeline.Input{Dirs: dirs, Config: c, Confined: s.confined, Download: s.download, WithContext: s.withContext, Broker: broker.Connection{
 		URL: c.Broker, CAFile: c.BrokerCA, CertFile: c.BrokerCert, KeyFile: c.BrokerKey, Vhost: c.Vhost, Timeout: s.timeout, Now: now,
 		User: os.Getenv("EVCATALOG_BROKER_USER"), Password: os.Getenv("EVCATALOG_BROKER_PASSWORD"),
 		Token: strings.TrimSpace(os.Getenv("EVCATALOG_BROKER_TOKEN")),

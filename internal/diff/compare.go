@@ -16,6 +16,7 @@ func Compare(before, after *catalog.Catalog) *Diff {
 	types := newTypePairs(before.Types, after.Types)
 	vhosts := map[string]bool{}
 	was, is := eventsOf(before), eventsOf(after)
+	alignTypes(was, is)
 	wasKeys, isKeys := placedKeys(was), placedKeys(is)
 	for id, e := range joined(was, is, compareEventIDs) {
 		vhosts[id.Vhost] = true
@@ -80,17 +81,38 @@ func joined[K comparable, T any](before, after map[K]*T, order func(a, b K) int)
 // eventsOf keys the events by shape, since renaming the variable that fills a template changes no message.
 func eventsOf(c *catalog.Catalog) map[catalog.EventRef]*catalog.Event {
 	events := map[catalog.EventRef]*catalog.Event{}
-	for _, e := range c.Events {
+	for _, e := range c.EventsAndTypes() {
 		id := e.EventRef
 		id.Key = facts.Name{Text: e.Key, Template: e.Template}.Shape()
 		if events[id] == nil {
-			events[id] = &catalog.Event{EventRef: e.EventRef}
+			events[id] = &catalog.Event{EventRef: e.EventRef, TypedBy: e.TypedBy}
 		}
 		events[id].Publishers = append(events[id].Publishers, e.Publishers...)
 		events[id].Deliveries = append(events[id].Deliveries, e.Deliveries...)
 		events[id].FailurePath = append(events[id].FailurePath, e.FailurePath...)
 	}
 	return events
+}
+
+// alignTypes has each change shown once: by type where both sides list an event's types, and otherwise by the event.
+// A side lists none for a key with one type, or if an earlier release wrote it.
+func alignTypes(was, is map[catalog.EventRef]*catalog.Event) {
+	for _, pair := range [][2]map[catalog.EventRef]*catalog.Event{{was, is}, {is, was}} {
+		for id := range pair[0] {
+			whole := pair[1][id.Whole()]
+			if id.Type != "" && whole != nil && whole.TypedBy == "" && slices.ContainsFunc(whole.Publishers, func(p catalog.Publisher) bool {
+				return slices.ContainsFunc(p.Carries, func(c facts.Carried) bool { return c.Value == id.Type })
+			}) {
+				delete(pair[0], id)
+			}
+		}
+	}
+	for id, e := range is {
+		if old := was[id]; id.Type == "" && e.TypedBy != "" && (old == nil || old.TypedBy != "") {
+			delete(was, id)
+			delete(is, id)
+		}
+	}
 }
 
 func placedKeys(events map[catalog.EventRef]*catalog.Event) map[string]bool {
@@ -103,7 +125,7 @@ func placedKeys(events map[catalog.EventRef]*catalog.Event) map[string]bool {
 
 func compareEventIDs(a, b catalog.EventRef) int {
 	return cmp.Or(cmp.Compare(a.Vhost, b.Vhost), cmp.Compare(a.Exchange, b.Exchange), cmp.Compare(a.Key, b.Key),
-		falseFirst(a.AnyKey, b.AnyKey), falseFirst(a.Unplaced, b.Unplaced))
+		falseFirst(a.AnyKey, b.AnyKey), falseFirst(a.Unplaced, b.Unplaced), cmp.Compare(a.Type, b.Type))
 }
 
 func falseFirst(a, b bool) int {

@@ -13,10 +13,11 @@ import (
 // byVariant holds the deliveries of each of its variants.
 func (g *Graph) describeTypes(e *event, byVariant [][]delivery) {
 	part, variantsOf := g.typePart(e)
+	e.SendsUnseenTypes = len(slices.Concat(slices.Collect(maps.Values(variantsOf))...)) < len(e.variants)
 	if keyless := e.AnyKey || e.Key == ""; len(variantsOf) == 0 || len(variantsOf) == 1 && !keyless {
 		return
 	}
-	e.TypedBy = describeSubject(facts.Subject{Field: part.Field, Path: part.Path})
+	e.TypedBy = part.Part()
 	for _, name := range slices.Sorted(maps.Keys(variantsOf)) {
 		var all []delivery
 		for _, i := range variantsOf[name] {

@@ -43,7 +43,7 @@ func scanDirs(ctx context.Context, in Input, forOthers bool) (facts.Facts, error
 	c := in.Config
 	return scan.Scan(ctx, in.Dirs, scan.Options{
 		Tags: c.Tags, Contracts: c.Contracts, Libraries: clientRows(c.Libraries), Values: c.ValuesFor, Progress: in.Progress,
-		Deployment:              deploy.Options{Profile: c.Profile, EnvFiles: c.EnvFiles, NoDiscover: c.NoDiscover},
+		Download: in.Download, Deployment: deploy.Options{Profile: c.Profile, EnvFiles: c.EnvFiles, NoDiscover: c.NoDiscover},
 		ContractsMayBeElsewhere: len(c.Facts) > 0, Confined: in.Confined, ForOthers: forOthers,
 	})
 }

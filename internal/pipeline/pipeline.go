@@ -36,6 +36,8 @@ type Input struct {
 	Progress func(status string)
 	// Confined keeps the scan from following a replace directive out of the checkout.
 	Confined bool
+	// Download lets the scan fetch the Go modules that lead to a client.
+	Download bool
 	// WithContext asks for what only people need: commits, links, owners and READMEs.
 	WithContext bool
 }

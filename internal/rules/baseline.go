@@ -38,8 +38,26 @@ var lostVerification = Rule{
 		for i := range findings { // that the queue has no consumer is a different finding, which must not hide this one
 			findings[i].causes = slices.DeleteFunc(findings[i].causes, func(c cause) bool { return c.queue != nil })
 		}
-		return slices.Concat(findings, s.vanishedDeliveries(), s.unreadDeliveries())
+		return slices.Concat(findings, s.unverifiedTypes(verified), s.vanishedDeliveries(), s.unreadDeliveries())
 	},
+}
+
+// unverifiedTypes covers the events that the baseline has as verified only for some of their types.
+func (s *system) unverifiedTypes(verified map[catalog.Subject]bool) (findings []finding) {
+	for _, e := range s.Events {
+		for _, t := range e.TypesAsEvents() {
+			for _, r := range t.Receipts() {
+				if (r.Verdict == facts.Unknown || r.Verdict == facts.CatchAll) && verified[baseline.IdentityOf(t, r.Delivery)] &&
+					!verified[baseline.IdentityOf(e, r.Delivery)] {
+					f := aboutDelivery(r)
+					f.Detail, f.Fix = t.Type, "say what it does with //evcatalog:handles "+t.Type+", or write a new baseline"
+					f.Message = fmt.Sprintf("cannot tell whether %s handles %s; the baseline has that as verified", r.Service, t.Quoted())
+					findings = append(findings, f)
+				}
+			}
+		}
+	}
+	return findings
 }
 
 func (s *system) vanishedDeliveries() (findings []finding) {
@@ -77,7 +95,7 @@ func (s *system) unreadDeliveries() (findings []finding) {
 // vanishedKeys gives the verified deliveries to a service that are gone. One that still reaches its queue is reported as unknown.
 func (s *system) vanishedKeys(service string) (keys []string) {
 	for _, v := range s.Baseline.Verified {
-		if v.Service == service && s.deliveryFor(v) == nil {
+		if v.Service == service && v.Detail == "" && s.deliveryFor(v) == nil {
 			keys = append(keys, v.Key)
 		}
 	}

@@ -65,10 +65,13 @@ func Conclusive(c *catalog.Catalog, severities map[string]catalog.Severity) erro
 	if slices.ContainsFunc(c.Problems, func(p catalog.Problem) bool { return p.Stopped }) {
 		return errors.New("nothing was checked: the scan gave up before any delivery was judged; the warning says where")
 	}
+	if i := slices.IndexFunc(c.Unresolved, func(u catalog.Unresolved) bool {
+		return u.Kind == "consumer" && u.Part == "library" && concerned(u.Service)
+	}); i >= 0 {
+		return errors.New("nothing was checked: " + c.Unresolved[i].Lost.Message + "; " + remedy(c.Unresolved[i]))
+	}
 	consumes := slices.ContainsFunc(c.Queues, func(q *catalog.Queue) bool {
 		return q.Role == "" && !q.Replies && slices.ContainsFunc(consumersOf(q), concerned)
-	}) || slices.ContainsFunc(c.Unresolved, func(u catalog.Unresolved) bool {
-		return u.Kind == "consumer" && u.Part == "library" && concerned(u.Service)
 	})
 	if !consumes {
 		return nil

@@ -13,7 +13,7 @@ import (
 var unreachableHandler = Rule{
 	ID:       "unreachable-handler",
 	Severity: catalog.Warning,
-	Summary:  "A service has a handler for a key that no binding lets into its queue.",
+	Summary:  "A service has a handler for a key, or a type of message, that no binding lets into its queue.",
 	Explanation: "Someone wrote the handler and forgot the binding, so the events go past. " +
 		"A handler that several queues or services share needs only one of them. " +
 		"The rule stays quiet for a queue with no known binding, and where a binding is unresolved.",
@@ -48,7 +48,7 @@ var unreachableHandler = Rule{
 			}
 			findings = append(findings, f)
 		}
-		return findings
+		return append(findings, s.unreachableTypes()...)
 	},
 }
 

@@ -54,7 +54,7 @@ func remedy(u catalog.Unresolved) string {
 	configure := fmt.Sprintf("in evcatalog.yaml put services: {%s: {values: {%s: THE-%s}}}", strconv.Quote(u.Service), strconv.Quote(u.Value), upper[u.Part])
 	switch {
 	case u.Part == "library":
-		return "run go mod download so that its source can be read, or describe the call under libraries: in evcatalog.yaml"
+		return "pass --download so that its source can be read, or describe the call under libraries: in evcatalog.yaml"
 	case u.FromMessage:
 		return "none is needed for a reply or a forwarded message; otherwise put //evcatalog:publishes KEY above the call"
 	case u.Kind == "publish" && u.Part == "key":

@@ -28,8 +28,9 @@ import (
 
 // Options adjusts a scan. The zero value suits most repositories.
 type Options struct {
-	// Tags and Libraries are for Go.
+	// Tags, Download and Libraries are for Go.
 	Tags      []string
+	Download  bool
 	Libraries []clients.Row
 	// ContractsMayBeElsewhere lets a pattern match nothing, as another repository's facts may hold the package.
 	ContractsMayBeElsewhere bool
@@ -85,7 +86,9 @@ func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	if err != nil {
 		return facts.Facts{}, err
 	}
-	found, matched, err := golang.Scan(ctx, tree, golang.Options{Options: opts.shared(), Tags: opts.Tags, Libraries: opts.Libraries, Deployments: deployments})
+	found, matched, err := golang.Scan(ctx, tree, golang.Options{
+		Options: opts.shared(), Tags: opts.Tags, Download: opts.Download, Libraries: opts.Libraries, Deployments: deployments,
+	})
 	if err != nil {
 		return facts.Facts{}, err
 	}

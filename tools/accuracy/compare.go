@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -18,7 +19,13 @@ type labels struct {
 	Publishes, Bindings, Handles, Gaps []label
 }
 
-type label struct{ Service, Exchange, Queue, Key, At, Message string }
+type label struct {
+	Service, Exchange, Queue, Key, At, Message string
+	// QueueByLibrary is the real name, where a wrapper makes it from what the code gives.
+	QueueByLibrary string `json:"queue_by_library"`
+}
+
+func (l label) queue() string { return cmp.Or(l.QueueByLibrary, l.Queue) }
 
 func row(words ...string) string { return strings.Join(words, " | ") }
 
@@ -34,14 +41,21 @@ func (l labels) publishes() (rows []string) {
 
 func (l labels) bindings() (rows []string) {
 	for _, b := range l.Bindings {
-		rows = append(rows, row(b.Exchange, b.Queue, b.Key))
+		rows = append(rows, row(b.Exchange, b.queue(), b.Key))
 	}
 	return rows
 }
 
 func (l labels) selected(all []label) (rows []string) {
 	for _, h := range all {
-		rows = append(rows, row(h.Service, h.Queue, h.Key))
+		for _, b := range l.Bindings {
+			if b.Queue == h.Queue {
+				h.QueueByLibrary = cmp.Or(h.QueueByLibrary, b.QueueByLibrary)
+			}
+		}
+		if h.Service != "" { // a queue that nothing consumes is no service's gap
+			rows = append(rows, row(h.Service, h.queue(), h.Key))
+		}
 	}
 	return rows
 }

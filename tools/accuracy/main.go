@@ -76,7 +76,7 @@ func readLabels(path string) (l labels, err error) {
 }
 
 func scan(dir string) (*catalog.Catalog, error) {
-	g, err := pipeline.Run(context.Background(), pipeline.Input{Dirs: []string{dir}, Progress: func(string) {}})
+	g, err := pipeline.Run(context.Background(), pipeline.Input{Dirs: []string{dir}, Download: true, Progress: func(string) {}})
 	if err != nil {
 		return nil, err
 	}

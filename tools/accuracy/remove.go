@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/format"
@@ -21,6 +22,10 @@ import (
 // removeEachHandler takes each labelled case on a key out of a copy of the
 // repository, one at a time, and expects that gap and no other new one.
 func removeEachHandler(l labels, dir string, gapsBefore []string) (total score, err error) {
+	selected := slices.DeleteFunc(slices.Clone(l.Handles), func(h label) bool { return h.Key == "*all*" || h.Key == "" })
+	if len(selected) == 0 {
+		return total, nil
+	}
 	work, err := os.MkdirTemp("", "accuracy")
 	if err != nil {
 		return total, err
@@ -29,10 +34,7 @@ func removeEachHandler(l labels, dir string, gapsBefore []string) (total score, 
 	if err := os.CopyFS(work, os.DirFS(dir)); err != nil {
 		return total, err
 	}
-	for _, h := range l.Handles {
-		if h.Key == "*all*" {
-			continue
-		}
+	for _, h := range selected {
 		var at catalog.At
 		_ = at.UnmarshalText([]byte(h.At))
 		path := filepath.Join(work, at.File)
@@ -45,7 +47,9 @@ func removeEachHandler(l labels, dir string, gapsBefore []string) (total score, 
 		var changed []byte
 		expected := []label{h}
 		if l.Language == "go" {
-			changed, err = withoutCase(original, at.Line, nth)
+			if changed, err = withoutCase(original, at.Line, nth); errors.Is(err, errNoCase) {
+				continue
+			}
 		} else {
 			changed, expected = withoutHandler(original, at.Line, h, l.Handles)
 		}
@@ -67,6 +71,9 @@ func removeEachHandler(l labels, dir string, gapsBefore []string) (total score, 
 	}
 	return total, nil
 }
+
+// errNoCase is for a handler that is chosen in another way than by a case of its own.
+var errNoCase = errors.New("there is no case on this line")
 
 // withoutCase removes the nth value of the case on a line, or the case if it has one.
 func withoutCase(source []byte, line, nth int) ([]byte, error) {
@@ -90,7 +97,7 @@ func withoutCase(source []byte, line, nth int) ([]byte, error) {
 		return true
 	})
 	if !removed {
-		return nil, fmt.Errorf("there is no case on this line: %s", strings.TrimSpace(strings.Split(string(source), "\n")[line-1]))
+		return nil, errNoCase
 	}
 	var changed bytes.Buffer
 	err = format.Node(&changed, fset, file)

@@ -17,11 +17,15 @@ type EventRef struct {
 	// Unplaced marks a key whose exchange is not known, which "" would otherwise
 	// confuse with the default exchange.
 	Unplaced bool `json:"unplaced,omitempty"`
+	// Type narrows it to one of its types of message. An event of the catalogue has none.
+	Type string `json:"type,omitempty"`
 }
 
 // Title gives the event as a heading would name it.
 func (r EventRef) Title() string {
 	switch {
+	case r.Type != "":
+		return r.Type
 	case r.AnyKey:
 		return "any key on " + r.Exchange
 	case r.Key == "":
@@ -32,10 +36,18 @@ func (r EventRef) Title() string {
 
 // Quoted gives the event as a sentence would name it.
 func (r EventRef) Quoted() string {
-	if r.AnyKey || r.Key == "" {
+	if r.Type != "" {
+		return "the type " + strconv.Quote(r.Type) + " of " + r.Whole().Quoted()
+	} else if r.AnyKey || r.Key == "" {
 		return r.Title()
 	}
 	return strconv.Quote(r.Key)
+}
+
+// Whole names the event that a type belongs to.
+func (r EventRef) Whole() EventRef {
+	r.Type = ""
+	return r
 }
 
 var versionWord = regexp.MustCompile(`(^|\.)[vV]\d+(\.|$)`)
@@ -68,6 +80,8 @@ type Event struct {
 	// Types holds the kinds of message that travel under the key, and TypedBy says what tells them apart, as Case.On does.
 	Types   []MessageType `json:"types,omitempty"`
 	TypedBy string        `json:"typedBy,omitempty"`
+	// SendsUnseenTypes is set where a publish site does not show the type. It is kept in memory only.
+	SendsUnseenTypes bool `json:"-"`
 	// FailurePath names the queues of the failure path that it is routed straight to.
 	FailurePath []string `json:"failurePath,omitempty"`
 	// Unrouted is set for a published event that no queue is bound to.
@@ -79,6 +93,27 @@ type MessageType struct {
 	Name       string      `json:"name"`
 	Publishers []Publisher `json:"publishers"`
 	Deliveries []*Delivery `json:"deliveries"`
+}
+
+// TypesAsEvents gives each type as an event of its own, for whatever shows or compares events.
+func (e *Event) TypesAsEvents() []*Event {
+	all := make([]*Event, len(e.Types))
+	for i, t := range e.Types {
+		all[i] = &Event{
+			EventRef: e.EventRef, Template: e.Template, TypedBy: e.TypedBy, Publishers: t.Publishers, Deliveries: t.Deliveries,
+			FailurePath: e.FailurePath, Unrouted: e.Unrouted,
+		}
+		all[i].Type = t.Name
+	}
+	return all
+}
+
+// EventsAndTypes gives each event, followed by its types.
+func (c *Catalog) EventsAndTypes() (all []*Event) {
+	for _, e := range c.Events {
+		all = append(append(all, e), e.TypesAsEvents()...)
+	}
+	return all
 }
 
 // Name gives the key with its run-time parts.

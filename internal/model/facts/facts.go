@@ -8,6 +8,7 @@ package facts
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 )
 
 // Format marks a file of stored facts.
@@ -169,6 +170,9 @@ type Carried struct {
 	Path  string `json:"path,omitempty"`
 	Value string `json:"value"`
 }
+
+// Part names the property, header or field: "type", "header NAME" or "body PATH".
+func (c Carried) Part() string { return strings.TrimSpace(string(c.Field) + " " + c.Path) }
 
 // Arguments are the optional arguments of a declaration, each as JSON would
 // decode it. Those that are known only at run time are left out.

@@ -72,9 +72,10 @@ func (l *linker) matrix() view {
 		v.Legend = append(v.Legend, mark(s.Verdict))
 	}
 	everyone, uses := map[diagram.Node]bool{}, map[string]int{}
-	marks := make([]map[diagram.Node][]mark, len(l.Events))
-	for i, e := range l.Events {
-		uses[e.Key]++
+	events := l.EventsAndTypes()
+	marks := make([]map[diagram.Node][]mark, len(events))
+	for i, e := range events {
+		uses[e.Title()]++
 		marks[i] = marksOf(e)
 		for column := range marks[i] {
 			everyone[column] = true
@@ -84,15 +85,15 @@ func (l *linker) matrix() view {
 	for i, row := range marks {
 		added := slices.DeleteFunc(slices.Collect(maps.Keys(row)), func(n diagram.Node) bool { return columns[n] })
 		if len(everyone) > wholeUpTo && len(added) > 0 && len(columns) > 0 && len(columns)+len(added) > partColumns {
-			v.Tables = append(v.Tables, tableOf(l.Events[start:i], marks[start:i], columns, uses))
+			v.Tables = append(v.Tables, tableOf(events[start:i], marks[start:i], columns, uses))
 			start, columns = i, map[diagram.Node]bool{}
 		}
 		for column := range row {
 			columns[column] = true
 		}
 	}
-	if start < len(l.Events) {
-		v.Tables = append(v.Tables, tableOf(l.Events[start:], marks[start:], columns, uses))
+	if start < len(events) {
+		v.Tables = append(v.Tables, tableOf(events[start:], marks[start:], columns, uses))
 	}
 	return v
 }
@@ -110,7 +111,7 @@ func tableOf(events []*catalog.Event, marks []map[diagram.Node][]mark, columns m
 			}
 			cells.WriteString("</td>")
 		}
-		t.Rows = append(t.Rows, matrixRow{e, uses[e.Key] > 1, template.HTML(cells.String())})
+		t.Rows = append(t.Rows, matrixRow{e, uses[e.Title()] > 1, template.HTML(cells.String())})
 	}
 	return t
 }

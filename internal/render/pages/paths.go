@@ -37,6 +37,9 @@ func eventPath(e catalog.EventRef) string {
 	} else if e.AnyKey {
 		key = "~any"
 	}
+	if e.Type != "" {
+		key += "~type~" + slug(e.Type)
+	}
 	return "events/" + exchange + "/" + key
 }
 

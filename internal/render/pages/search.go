@@ -62,10 +62,13 @@ func (l *linker) searchIndex() []entry {
 		}
 		return ""
 	}
-	for _, e := range l.Events {
+	for _, e := range l.EventsAndTypes() {
 		found := entry{Kind: "event", Title: e.Title(), Pieces: piecesOf(e.Key, e.Template), Constants: constantsOf(e), Fields: l.fieldsOf(e), Text: e.Doc}
 		if !e.Unplaced {
 			found.Where = "on " + catalog.ExchangeTitle(e.Exchange) + in(e.Vhost)
+		}
+		if e.Type != "" {
+			found.Pieces, found.Constants, found.Where = nil, nil, "a type of "+e.Whole().Title()
 		}
 		add(found, eventPath(e.EventRef))
 	}

@@ -66,7 +66,7 @@ func (s *site) pages() []page {
 	if len(s.Documents) > 0 {
 		all = append(all, page{path: "docs", template: "docs", title: "Docs", section: "docs"})
 	}
-	for _, e := range s.Events {
+	for _, e := range s.EventsAndTypes() {
 		all = append(all, s.eventPage(e))
 	}
 	for _, service := range s.Services {

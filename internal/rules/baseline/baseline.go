@@ -65,7 +65,7 @@ func Faults(f catalog.Finding) (faults []Fault) {
 
 // IdentityOf names a delivery.
 func IdentityOf(e *catalog.Event, d *catalog.Delivery) catalog.Subject {
-	return catalog.Subject{Service: d.Service, Exchange: e.Exchange, Queue: d.Queue, Key: e.Key}
+	return catalog.Subject{Service: d.Service, Exchange: e.Exchange, Queue: d.Queue, Key: e.Key, Detail: e.Type}
 }
 
 // Of records a catalogue. With a service in focus, only its own deliveries count as verified.
@@ -76,7 +76,7 @@ func Of(c *catalog.Catalog) *Baseline {
 			b.Findings = append(b.Findings, Entry{f.Rule, f.Severity, fault.Subject})
 		}
 	}
-	for _, e := range c.Events {
+	for _, e := range c.EventsAndTypes() {
 		for _, d := range e.Deliveries {
 			if (d.Verdict == facts.Handled || d.Verdict == facts.Ignored) && (c.Focus == "" || d.Service == c.Focus) {
 				b.Verified = append(b.Verified, IdentityOf(e, d))

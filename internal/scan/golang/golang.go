@@ -19,6 +19,7 @@ import (
 type Options struct {
 	source.Options
 	Tags        []string
+	Download    bool
 	Libraries   []clients.Row
 	Deployments *deploy.Deployments
 }
@@ -40,7 +41,7 @@ func Scan(ctx context.Context, tree *source.Tree, opts Options) (found facts.Fac
 	opts.Progress("reading Go packages")
 	table, isContracts := clients.NewTable(opts.Libraries), contractsMatcher(opts.Contracts, tree.Base)
 	prog, err := load.Find(ctx, load.Options{
-		Tree: tree, Tags: opts.Tags, Model: clients.Model, IsClient: table.IsClient, IsContracts: isContracts,
+		Tree: tree, Tags: opts.Tags, Download: opts.Download, Model: clients.Model, IsClient: table.IsClient, IsContracts: isContracts,
 	})
 	if err != nil {
 		return found, nil, err

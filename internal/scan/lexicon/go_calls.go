@@ -67,7 +67,8 @@ var (
 
 	// Publishing and Consuming hold the calls of a client that nothing describes.
 	Publishing = list("publishes", starts("publish* send* emit* produce*"))
-	Consuming  = list("consumes", starts("consume* subscribe* listen* start run handle*"))
+	Consuming  = list("consumes", starts("consume* subscribe* listen* start run handle*"),
+		starts(joined("add- set- register-", "consumer subscriber handler topic-message command-handler")))
 
 	// ErrorValue and ErrorConstructor hold what certainly is, or makes, an error.
 	ErrorValue       = list("is an error", starts("err"), is("eof canceled deadline-exceeded"))

@@ -112,12 +112,27 @@ func (cl *client) callChain(pos token.Pos) uint64 {
 			for b := cl.frame; b != f; b = b.caller {
 				maphash.WriteComparable(&h, b.fn.body)
 			}
+			hashNames(&h, cl.frame)
 			return h.Sum64()
 		}
 		seen[f.fn.body] = true
 		maphash.WriteComparable(&h, [2]int{int(f.site), f.turn})
 	}
+	hashNames(&h, cl.frame)
 	return h.Sum64()
+}
+
+// hashNames tells apart the goroutines that one loop starts, as the turn is over by the time that they run.
+func hashNames(h *maphash.Hash, innermost *frame) {
+	seen := map[string]bool{}
+	for f := innermost; f != nil; f = f.caller {
+		for _, arg := range f.args {
+			if name, ok := literal(arg); ok && !seen[name] {
+				seen[name] = true
+				h.WriteString(name)
+			}
+		}
+	}
 }
 
 // queueOf gives a call's queue; the empty name means the one declared last.

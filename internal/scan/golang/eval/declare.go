@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strconv"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
@@ -67,14 +66,11 @@ func isChoice(v value) bool {
 	return ok
 }
 
+// serverNamedQueue gives a queue of its own to each chain of calls. mergeServerNamed later makes one of those that are alike.
 func (cl *client) serverNamedQueue(pos token.Pos) *unknown {
 	id := cl.callChain(pos)
 	if cl.anonymous[id] == nil {
-		name := facts.ServerNamed
-		if n := len(cl.anonymous); n > 0 {
-			name += " " + strconv.Itoa(n+1)
-		}
-		cl.anonymous[id] = &unknown{kind: serverNamed, name: name, pos: pos, typ: types.Typ[types.String]}
+		cl.anonymous[id] = &unknown{kind: serverNamed, name: serverName(len(cl.anonymous)).Parts()[0].Text, pos: pos, typ: types.Typ[types.String]}
 	}
 	return cl.anonymous[id]
 }

@@ -104,7 +104,7 @@ func (cl *client) noteUndescribedClient(t target, c *call) {
 		}
 		return ok
 	})
-	if takesKey || clients.LooksLikeClient(t.pkg) {
+	if takesKey || clients.LooksLikeClient(t.pkg) || cl.prog.MayWrapClient(t.pkg) {
 		lost := cl.step(c.pos, t.String()+" is in "+t.pkg+", which has no source here")
 		addOnce(cl.machine, &cl.result.Service.Unresolved, facts.Unresolved{Kind: kind, Part: "library", At: lost.At, Lost: lost})
 	}
@@ -131,6 +131,7 @@ func (cl *client) finish() Result {
 		}
 	}
 	cl.modes.finishModes()
+	mergeServerNamed(service)
 	for _, h := range cl.strayHandlers {
 		if used := cl.effort.usage[h.body]; used == nil || !used.delivered {
 			addOnce(cl.machine, &service.Unresolved, facts.Unresolved{Kind: "consumer", Part: "library", At: h.lost.At, Lost: h.lost})

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"go/types"
 	"path"
 	"regexp"
@@ -36,7 +37,9 @@ func (lib *standardLibrary) callStandard(t target, c *call) value {
 		return lib.callErrors(t, c)
 	case t.pkg == "regexp", t.pkg == "path", t.pkg == "path/filepath":
 		return lib.callPattern(t, c)
-	case base == "slices", base == "maps", base == "lo", t.pkg == "cmp", t.pkg == "sort":
+	case base == "lo", base == "funk", base == "go-funk":
+		return cmp.Or(lib.callHelper(t, c), lib.callCollections(t, c))
+	case base == "slices", base == "maps", t.pkg == "cmp", t.pkg == "sort":
 		return lib.callCollections(t, c)
 	case t.pkg == "unicode":
 		return callUnicode(t, c)

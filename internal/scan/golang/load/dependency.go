@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 
 	"golang.org/x/mod/module"
@@ -63,14 +64,13 @@ func (r *resolver) dependency(path string, from *Package, building *Module) *Pac
 	if pkg := r.read(path, r.outsideModule(required.Path, vendored, stored.Version, FromVendor)); pkg != nil {
 		return pkg
 	}
-	escapedPath, pathErr := module.EscapePath(stored.Path)
-	escapedVersion, versionErr := module.EscapeVersion(stored.Version)
-	if pathErr != nil || versionErr != nil {
+	dir := r.cacheDir(stored)
+	if dir == "" {
 		return nil
 	}
-	m := r.outsideModule(required.Path, filepath.Join(r.modCache(), escapedPath+"@"+escapedVersion), stored.Version, FromCache)
-	usesClient := slices.ContainsFunc(m.requires, func(v module.Version) bool { return r.opts.IsClient(v.Path) })
-	if usesClient || sameOwner(path, building.Path) || r.opts.IsContracts(&Package{Path: path, Module: m, Origin: Dependency}) {
+	m := r.outsideModule(required.Path, dir, stored.Version, FromCache)
+	mayWrap := len(m.requires) == 0 && (lexicon.WrapperPath.Has(path) || r.opts.IsClient(path)) // it has no go.mod to say so
+	if r.requiresClient(m) || mayWrap || sameOwner(path, building.Path) || r.opts.IsContracts(&Package{Path: path, Module: m, Origin: Dependency}) {
 		return r.read(path, m)
 	}
 	return nil

@@ -25,6 +25,8 @@ import (
 type Options struct {
 	Tree *source.Tree
 	Tags []string
+	// Download lets the go command fetch the modules that lead to a client.
+	Download bool
 	// Model gives the source that stands in for a client library.
 	Model func(importPath string) (canonicalPath, source string, ok bool)
 	// IsClient reports whether importing a package can mean using a broker.
@@ -51,6 +53,8 @@ type Program struct {
 	byFile sync.Map
 	opaque map[string]*types.Package
 	reader Reader
+	// wrappers marks the imports that MayWrapClient.
+	wrappers map[string]bool
 	// workspaces holds each go.work by its directory.
 	workspaces map[string]replacements
 }
@@ -110,13 +114,20 @@ type contents struct {
 
 // Find lists and links the Go packages under the roots.
 func Find(ctx context.Context, opts Options) (*Program, error) {
-	prog := &Program{Fset: token.NewFileSet(), base: opts.Tree.Base}
+	prog := &Program{Fset: token.NewFileSet(), base: opts.Tree.Base, wrappers: map[string]bool{}}
 	modules := prog.findModules(opts.Tree)
 	scanned, err := prog.list(ctx, modules, opts)
 	if err != nil {
 		return nil, err
 	}
 	r := newResolver(prog, opts, scanned)
+	if opts.Download {
+		r.download(ctx, modules)
+	}
+	for _, pkg := range scanned {
+		r.link(pkg, pkg.Module)
+	}
+	prog.problems = append(prog.problems, r.hiddenWrappers(modules)...)
 	prog.Scanned, prog.Entries, prog.Tagged = scanned, r.entries(), r.tagged(modules)
 	contracts := r.contracts()
 	prog.Packages = Closure(slices.Concat(prog.Entries, contracts))

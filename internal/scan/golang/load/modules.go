@@ -28,7 +28,8 @@ type Module struct {
 	listed []string
 	// sourceDirs holds the directories at and below those that have Go files.
 	sourceDirs []string
-	requires   []module.Version
+	// direct holds those of requires that are not marked as indirect.
+	requires, direct []module.Version
 	// workspace comes before replaces, and is shared by the modules under one go.work.
 	replaces, workspace replacements
 }
@@ -139,7 +140,9 @@ func (p *Program) readModule(dir string) *Module {
 		return m
 	}
 	for _, r := range file.Require {
-		m.requires = append(m.requires, r.Mod)
+		if m.requires = append(m.requires, r.Mod); !r.Indirect {
+			m.direct = append(m.direct, r.Mod)
+		}
 	}
 	m.replaces.add(dir, file.Replace)
 	m.workspace = p.workspaceAround(dir)

@@ -32,9 +32,6 @@ func newResolver(prog *Program, opts Options, scanned []*Package) *resolver {
 		r.byDir[pkg.Dir] = pkg
 		r.byPath[pkg.Path] = append(r.byPath[pkg.Path], pkg)
 	}
-	for _, pkg := range scanned {
-		r.link(pkg, pkg.Module)
-	}
 	return r
 }
 
@@ -53,6 +50,9 @@ func (r *resolver) link(pkg *Package, building *Module) {
 	for _, path := range pkg.importPaths {
 		r.toClient[pkg] = r.toClient[pkg] || r.opts.IsClient(path)
 		imported := r.find(path, pkg, building)
+		if imported == nil && pkg.Origin != Model && r.suspectWrapper(path, building) {
+			r.toClient[pkg] = true
+		}
 		if imported == nil || r.linking[imported] { // an import cycle is cut where it closes
 			continue
 		}
