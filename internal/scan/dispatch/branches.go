@@ -34,9 +34,10 @@ func (r *Recorder) Dispatch(at facts.Position) facts.Dispatch {
 	}
 	worked, assumed, someWork := s.AnyOf(r.ownWork.parts), s.AnyOf(r.assumed.parts), slices.ContainsFunc(selections, (*selection).works)
 	handled, refused, stubs := make([]*logic.Cond, len(selections)), make([]*logic.Cond, len(selections)), make([]facts.Step, len(selections))
+	undecided := s.Without(s.AnyOf(r.undecided.parts), s.Or(worked, s.AnyOf(r.work.parts)))
 	for i, sel := range selections {
 		refused[i], stubs[i] = r.refused(sel, worked, assumed)
-		handled[i] = s.Without(r.actedFor(sel, selects, someWork), refused[i])
+		handled[i] = s.Without(r.actedFor(sel, selects, someWork), s.Or(refused[i], undecided))
 	}
 	rest := r.weighRest(s.Not(s.AnyOf(handled)), worked)
 	for i, sel := range selections {

@@ -11,6 +11,8 @@ type Deed struct {
 	Act Act
 	// Exceptional is set for what seems meant for a bad, old or redelivered message.
 	Exceptional bool
+	// Parks is set where it sets the message aside, which is no more to a branch's credit than a log line.
+	Parks bool
 	// OneOfSeveral is set within a function that was called because the scan could not tell which of several is.
 	OneOfSeveral bool
 }
@@ -34,9 +36,26 @@ func (r *Recorder) Record(path *logic.Cond, deed Deed) {
 	if deed.Act == Work && !deed.Exceptional {
 		r.work.add(r.space, reach)
 	}
-	if named := r.credit(reach, min(deed.Act, Change)); named && deed.Act >= Change {
+	if deed.Parks {
+		r.credit(reach, Observe)
+	} else if named := r.credit(r.withoutMisses(reach, deed.Act), min(deed.Act, Change)); named && deed.Act >= Change {
 		r.ownWork.add(r.space, reach)
 	}
+}
+
+// withoutMisses takes from book-keeping after a dispatch the messages that have missed it. That matters
+// within the handler of a class, which would otherwise get the credit for every event in the envelope.
+func (r *Recorder) withoutMisses(reach *logic.Cond, act Act) *logic.Cond {
+	if act != Call && act != Change || reach.Holds(nil) || reach.Reads(isKey) {
+		return reach
+	}
+	hits, misses := logic.False, logic.False
+	for _, t := range r.tests {
+		if t.dispatches && !t.reach.Holds(nil) && r.space.Overlap(reach, t.hit) && r.space.Overlap(reach, t.missed) {
+			hits, misses = r.space.Or(hits, t.hit), r.space.Or(misses, t.missed)
+		}
+	}
+	return r.space.Without(reach, r.space.Without(misses, hits))
 }
 
 // workFor gives the messages, of those in open, for which an effect is more than book-keeping.
@@ -70,7 +89,7 @@ func (r *Recorder) surrounds(e effect, t test, before bool) bool {
 		return !e.OneOfSeveral && !s.Overlap(t.path, e.path)
 	case e.Act != Change:
 		return false
-	case t.form == If && slices.ContainsFunc(r.selections, func(sel *selection) bool { return !sel.family && s.Implies(e.reach, sel.cond) }):
+	case t.form == If && e.reach.Reads(isKey) && slices.ContainsFunc(r.selections, func(sel *selection) bool { return !sel.family && s.Implies(e.reach, sel.cond) }):
 		return false // case "a", "b": if key == "a" { … }; state = changed
 	}
 	// A branch that only falls into the miss shares its work, and takes nothing from it.

@@ -24,17 +24,32 @@ type envelopeField struct {
 	path  string
 }
 
-// Promote makes a header or a field of the body one that selects. The code must be about to choose among its
-// values. It stays business logic once a branch has taken the message, or work has been done for it.
-func (r *Recorder) Promote(path *logic.Cond, subject facts.Subject) {
-	if subject.Path != "" && !lexicon.AttemptCounter.Has(subject.Path) && !r.Selective(path) && !r.Worked(path) {
-		r.promoted[envelopeField{subject.Field, subject.Path}] = true
+// Promote makes a header or a field of the body one that selects. The code must be about to choose among its values,
+// and amongEvents says that those are spelt as events are. Once work has been done for the message, or a branch has
+// taken it, the field is business logic. Only a class or a type may yet be an envelope for several events.
+func (r *Recorder) Promote(path *logic.Cond, subject facts.Subject, amongEvents bool) {
+	open := !r.Selective(path) || amongEvents && !r.space.Project(path).NamesValue(isKey)
+	if subject.Path != "" && !lexicon.AttemptCounter.Has(subject.Path) && open && !r.Worked(path) {
+		field := envelopeField{subject.Field, subject.Path}
+		r.promoted[field] = r.promoted[field] || amongEvents
 	}
 }
 
+func isKey(v *logic.Var) bool { return v.Test.Subject.Field == facts.FieldKey }
+
 // Promoted reports whether Promote has taken a subject. The recorder may be nil.
 func (r *Recorder) Promoted(subject facts.Subject) bool {
-	return r != nil && r.promoted[envelopeField{subject.Field, subject.Path}]
+	if r == nil {
+		return false
+	}
+	_, promoted := r.promoted[envelopeField{subject.Field, subject.Path}]
+	return promoted
+}
+
+// mayBeData reports whether a test is of a field of the body, and was not seen to be among events.
+func (r *Recorder) mayBeData(v *logic.Var) bool {
+	subject := v.Test.Subject
+	return subject.Field == facts.FieldBody && !r.promoted[envelopeField{subject.Field, subject.Path}]
 }
 
 // dottedName matches a key or a class, and not a version, a domain's address or a content type.

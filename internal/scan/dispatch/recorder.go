@@ -76,15 +76,18 @@ type Recorder struct {
 	work, ownWork union
 	// assumed and declined hold those whose failure may be the scan's own, or is meant to let them pass.
 	assumed, declined union
-	promoted          map[envelopeField]bool
-	effects           []effect
-	recorded          map[effect]bool
-	complaints        []complaint
-	unresolved        []doubt
-	decodes           []decode
-	reads             reads
-	judged            []judged
-	tests             []test
+	// undecided holds those that meet a choice which could not be followed.
+	undecided union
+	// promoted holds the fields that select, and is true for those whose values are spelt as events are.
+	promoted   map[envelopeField]bool
+	effects    []effect
+	recorded   map[effect]bool
+	complaints []complaint
+	unresolved []doubt
+	decodes    []decode
+	reads      reads
+	judged     []judged
+	tests      []test
 	// bare is set by a test that shows the consumer to select, whatever follows it.
 	bare bool
 }
@@ -164,7 +167,7 @@ func (r *Recorder) Test(path *logic.Cond, form Form, at facts.Position, cases []
 	missed := s.Without(reach, hit)
 	// A lone comparison of a body field is more often business logic than dispatch.
 	dispatches := form != If || reach == logic.True ||
-		s.Within(hit, reach).Reads(func(v *logic.Var) bool { return v.Test.Subject.Field != facts.FieldBody })
+		s.Within(hit, reach).Reads(func(v *logic.Var) bool { return !r.mayBeData(v) })
 	if dispatches {
 		r.undo(reach, missed, form)
 	}
@@ -264,13 +267,16 @@ func (r *Recorder) credit(reach *logic.Cond, act Act) (named bool) {
 		r.markOf[key] = m
 		r.marks = append(r.marks, m)
 	}
-	// What is logged of a message that has missed a test is no credit to an earlier one.
-	lastMissed := len(r.tests) - 1
-	for ; act == Observe && lastMissed >= 0 && !s.Implies(reach, r.tests[lastMissed].missed); lastMissed-- {
+	// What is logged of a message that has missed a test is no credit to an earlier one, and nor is a bare call after a dispatch.
+	lastMissed := -1
+	for i := len(r.tests) - 1; act == Observe || act == Call; i-- {
+		if lastMissed = i; i < 0 || (act == Observe || r.tests[i].dispatches) && s.Implies(reach, r.tests[i].missed) {
+			break
+		}
 	}
 	for _, i := range r.index.candidates(reach, m.offered) {
 		if sel := r.selections[i]; s.Overlap(reach, sel.cond) && !s.Overlap(reach, sel.missed) &&
-			(act != Observe || sel.test > lastMissed && s.Implies(reach, sel.cond)) {
+			sel.test > lastMissed && (act != Observe || s.Implies(reach, sel.cond)) {
 			sel.marks, m.named = append(sel.marks, m), m.named || !sel.family
 		}
 	}
@@ -287,6 +293,14 @@ func (r *Recorder) Lose(path *logic.Cond, why facts.Step) {
 		}
 	}
 	r.unresolved = append(r.unresolved, doubt{reach, why})
+}
+
+// LoseChoice is Lose for a choice by the key or the type. The handler of a class has not handled a message merely by making that choice.
+func (r *Recorder) LoseChoice(path *logic.Cond, why facts.Step) {
+	reach := r.space.Project(path)
+	if r.Lose(path, why); !reach.Reads(isKey) {
+		r.undecided.add(r.space, reach)
+	}
 }
 
 // Decode records that the messages in path are decoded into a payload type.

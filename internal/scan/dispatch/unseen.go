@@ -41,6 +41,14 @@ func ShareOf(path string, structured bool) Share {
 	return Fields
 }
 
+// InText gives the share of what is joined to a text's fixed words. In a name such as "lock:" + seat, it only identifies.
+func (s Share) InText(words string) Share {
+	if name := strings.TrimSpace(words); strings.HasSuffix(name, ":") || strings.Contains(name, ":") && !strings.ContainsAny(name, `{"=`) && !strings.Contains(name, ": ") {
+		return min(s, Identifiers)
+	}
+	return s
+}
+
 // Unseen is a call without source, a publish or a store, with all that hints at what it is for.
 type Unseen struct {
 	// Names holds its own name first, then its receiver's, and those of the project's functions that exist to make it.
@@ -84,8 +92,8 @@ func (u Unseen) Purpose(byName lexicon.Purpose) lexicon.Purpose {
 // Weigh gives the deed of a call that the lexicon takes for work, and the word that made it less.
 // Book-keeping is a Change: it counts in a branch of its own, and not around a dispatch.
 func (u Unseen) Weigh() (Deed, lexicon.Match) {
-	if word := u.find(lexicon.Parking); word.Found() {
-		return Deed{Act: Work, Exceptional: true}, word
+	if word := u.parking(); word.Found() {
+		return Deed{Act: Work, Exceptional: true, Parks: true}, word
 	}
 	word := u.find(lexicon.Bookkeeping)
 	if u.Takes <= Identifiers {
@@ -141,7 +149,15 @@ func (u Unseen) WeighCount() Deed {
 }
 
 // Parks reports whether a call or a publish sets the message aside.
-func (u Unseen) Parks() bool { return u.find(lexicon.Parking).Found() }
+func (u Unseen) Parks() bool { return u.parking().Found() }
+
+// parking lets an everyday word count only for the whole message, as a service may well deal in parked cars.
+func (u Unseen) parking() lexicon.Match {
+	if word := u.find(lexicon.Parking); word.Found() || u.Takes < Whole {
+		return word
+	}
+	return u.find(lexicon.MaybeParking)
+}
 
 // TroubleIn says whether a test with these words holds for a bad, old or redelivered message, or fails for one.
 func TroubleIn(words []string) (whenTrue, whenFalse bool) {
@@ -163,7 +179,7 @@ func (u Unseen) Complains(logs bool) (ComplaintKind, lexicon.Match) {
 	}
 	word := sentences.says(lexicon.Complaining)
 	if !logs {
-		word = cmp.Or(word, lexicon.Complaining.FindIn(u.Names...), u.find(lexicon.Parking))
+		word = cmp.Or(word, lexicon.Complaining.FindIn(u.Names...), u.parking())
 	}
 	if !logs && u.Takes <= Labels {
 		word = cmp.Or(word, lexicon.Alerting.FindIn(u.Names...))

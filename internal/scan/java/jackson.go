@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -130,4 +131,49 @@ func (m *runtime) Scalar(t ir.Type) facts.Element {
 		}
 	}
 	return facts.Element{}
+}
+
+// TypeTag reads @JsonTypeInfo, where it puts a class's name or its alias in a property.
+func (m *runtime) TypeTag(class *ir.Class) (field, value string) {
+	for _, base := range m.Lineage(class) {
+		info := base.Annotation("JsonTypeInfo")
+		if info == nil {
+			continue
+		}
+		use, include := info.Arg(-1, "use"), info.Arg(-1, "include")
+		if use == nil || include != nil && include.Text != "PROPERTY" || info.Arg(-1, "defaultImpl") != nil {
+			return "", ""
+		}
+		switch property := m.textOf(base, info.Arg(-1, "property")); use.Text {
+		case "CLASS":
+			return cmp.Or(property, "@class"), binaryName(class)
+		case "NAME":
+			return cmp.Or(property, "@type"), cmp.Or(m.typeName(base, class), strings.TrimPrefix(binaryName(class), class.File.Package+"."))
+		case "SIMPLE_NAME":
+			return cmp.Or(property, "@type"), cmp.Or(m.typeName(base, class), ir.ShortName(class.Name))
+		}
+	}
+	return "", ""
+}
+
+// typeName gives the name that @JsonSubTypes on a base, or @JsonTypeName, gives a class.
+func (m *runtime) typeName(base, class *ir.Class) string {
+	for _, n := range base.Annotation("JsonSubTypes").Arg(0, "value").Items() {
+		if listed := base.File.Nested(n); m.textOf(base, listed.Arg(0, "value")) == class.Name && listed.Arg(-1, "name") != nil {
+			return m.textOf(base, listed.Arg(-1, "name"))
+		}
+	}
+	return m.textOf(class, class.Annotation("JsonTypeName").Arg(0, "value"))
+}
+
+func (m *runtime) textOf(in *ir.Class, n *ir.Node) string {
+	text, _ := interpret.Fixed(m.Evaluate(in, n))
+	return text
+}
+
+func binaryName(class *ir.Class) string {
+	if class.Outer == nil {
+		return class.Name
+	}
+	return binaryName(class.Outer) + "$" + ir.ShortName(class.Name)
 }

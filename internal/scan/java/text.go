@@ -37,6 +37,10 @@ func (m *runtime) textStatic(c *interpret.Call) interpret.Value {
 		return interpret.Bool{When: m.Conditions().Not(m.Truth(c.At(0)))}
 	case "StringUtils.equalsIgnoreCase", "StringUtils.startsWith", "StringUtils.endsWith", "StringUtils.contains":
 		return m.Send(c.At(0), c.Name, c.At(1))
+	case "StringUtils.substringAfter", "StringUtils.substringAfterLast":
+		return m.After(c.At(0), c.At(1), strings.HasSuffix(c.Name, "Last"))
+	case "StringUtils.substringBefore", "StringUtils.substringBeforeLast":
+		return m.Before(c.At(0), c.At(1), strings.HasSuffix(c.Name, "Last"))
 	case "StringUtils.equalsAny":
 		hit := logic.False
 		for _, candidate := range c.Args[min(1, len(c.Args)):] {
@@ -97,8 +101,10 @@ func (m *runtime) textMethod(text interpret.Value, name string, args []interpret
 	case "replace":
 		return m.Replace(text, c.At(0), c.At(1))
 	case "substring":
+		return m.Cut(text, c.At(0), c.At(1))
+	case "indexOf", "lastIndexOf":
 		if len(args) == 1 {
-			return m.Skip(text, args[0])
+			return m.Find(text, args[0], name == "lastIndexOf")
 		}
 	case "split":
 		if separator := strings.NewReplacer(`\`, "", "[", "", "]", "").Replace(first); firstFixed && len(args) == 1 && len(separator) == 1 {

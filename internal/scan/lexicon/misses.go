@@ -24,9 +24,11 @@ var (
 	Alerting = list("raises an alarm", has("alert* alarm* pager* pagerduty opsgenie oncall on-call"))
 	// Parking holds the places where a message goes that has failed.
 	Parking = list("sets the message aside", deadLetters.phrases,
-		has("quarantine* poison* graveyard parked requeue* retry-queue retry-exchange"), starts("park"), ends("parking retry dead rejected"),
+		has("quarantine* poison* graveyard requeue* retry-queue retry-exchange"),
 		has(joined("failed- rejected- unprocessable- invalid-", "message messages events")))
 
+	// MaybeParking holds the words for such a place that have everyday meanings too.
+	MaybeParking = list(Parking.meaning, has("parked"), starts("park"), ends("parking retry dead rejected"))
 	// Bookkeeping holds what surrounds any dispatch, even when it is given a field of the message.
 	Bookkeeping = list("is book-keeping",
 		has("idempot* dedup* de-dup* duplicate* processed lock locks unlock locker advisory mutex* redsync redlock semaphore lease for-update"),

@@ -6,8 +6,8 @@ var (
 	Decoder   = list("only decodes", starts("decode* unmarshal* parse*")).except(has("and"))
 	Validator = list("only validates", starts("validate verify is-valid")).except(has("and"))
 
-	// OwnObserving holds the methods of a project's own logger. "Log" and "Trace" alone may be an audit service's work, or middleware.
-	OwnObserving = list(Observing.meaning, Observing.phrases).except(is("log trace"))
+	// OwnObserving holds the methods of a project's own logger or counter. "Log" and "Trace" alone may be an audit service's work, or middleware.
+	OwnObserving = list(Observing.meaning, Observing.phrases, Counting.phrases, is("count")).except(is("log trace"))
 
 	// HandlerType holds the interfaces that take messages.
 	HandlerType = list("handles messages", ends("handler processor listener consumer subscriber"))

@@ -16,8 +16,9 @@ var (
 	// Cleaning holds what a finally block does for every message, handled or not.
 	Cleaning = list("only cleans up",
 		starts("clear clean cleanup remove reset restore release unlock end stop finish shutdown dispose disconnect detach decrement count-down"))
-	// Noting holds the calls that take the key only to note it, as a check for duplicates does.
-	Noting = list("only notes the key", starts("exists save insert count persist set-if-absent setnx set-nx"))
+	// Noting holds the calls that take the key only to note it or pass it on, as a check for duplicates or a request's builder does.
+	Noting = list("only notes the key", starts("exists save insert count persist setnx set put add append"),
+		has("header* uri param* tag* body attribute* subject"))
 	// Saving holds the calls that give back the object that they store.
 	Saving = list("stores an object and gives it back", starts("save"))
 	// Adding holds the calls that add to a collection.

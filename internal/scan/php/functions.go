@@ -112,6 +112,9 @@ func (m *runtime) arrayFunction(c *interpret.Call) interpret.Value {
 			return combined
 		}
 	case "end", "array_last", "array_pop":
+		if interpret.IsReceived(c.At(0)) {
+			return m.Index(c.At(0), interpret.Number(-1))
+		}
 		if entries := plainEntries(c.At(0)); entries != nil {
 			if c.Name == "array_pop" {
 				entries[len(entries)-1].When = m.Conditions().Not(m.Path())

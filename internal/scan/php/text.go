@@ -23,7 +23,9 @@ var textFunctions = map[string]textFunction{
 	"strtoupper": editing(facts.EditUpper), "mb_strtoupper": editing(facts.EditUpper),
 	"str_starts_with": comparing(facts.OpPrefix), "str_ends_with": comparing(facts.OpSuffix), "str_contains": comparing(facts.OpContains),
 	"str_replace": {3, func(m *runtime, a []interpret.Value) interpret.Value { return m.Replace(a[2], a[0], a[1]) }},
-	"substr":      {2, func(m *runtime, a []interpret.Value) interpret.Value { return m.Skip(a[0], a[1]) }},
+	"substr":      {2, func(m *runtime, a []interpret.Value) interpret.Value { return m.Cut(a[0], a[1], nil) }},
+	"strpos":      {2, func(m *runtime, a []interpret.Value) interpret.Value { return m.findReceived(a, false) }},
+	"strrpos":     {2, func(m *runtime, a []interpret.Value) interpret.Value { return m.findReceived(a, true) }},
 	"trim":        {1, func(_ *runtime, a []interpret.Value) interpret.Value { return a[0] }},
 	"strval":      {1, func(_ *runtime, a []interpret.Value) interpret.Value { return a[0] }},
 	"explode": {2, func(m *runtime, a []interpret.Value) interpret.Value {
@@ -38,6 +40,14 @@ var textFunctions = map[string]textFunction{
 		}
 		return nil
 	}},
+}
+
+// findReceived leaves a fixed text to fixedTextFunctions, as PHP gives false where other languages give -1.
+func (m *runtime) findReceived(args []interpret.Value, last bool) interpret.Value {
+	if !interpret.IsReceived(args[0]) {
+		return nil
+	}
+	return m.Find(args[0], args[1], last)
 }
 
 func editing(op facts.EditOp) textFunction {

@@ -60,3 +60,6 @@ func (Base) Converts(*ir.Field) bool { return false }
 
 // RespellsCase knows of no such case.
 func (Base) RespellsCase(*ir.Field) bool { return false }
+
+// TypeTag knows of no such field.
+func (Base) TypeTag(*ir.Class) (field, value string) { return "", "" }

@@ -36,7 +36,9 @@ func (m *Machine) branch(n *ir.Node) Value {
 func (m *Machine) switchOn(n *ir.Node) Value {
 	defer m.rejoin(n, m.byContent)
 	subject, cases := m.eval(n.Kids[0]), n.Kids[1:]
-	subject = m.choosing(subject, func() bool { return slices.ContainsFunc(cases, m.namesClass) }, func() bool { return len(cases) > 1 })
+	subject = m.choosing(subject, func() bool { return slices.ContainsFunc(cases, m.namesClass) }, func() (events, several bool) {
+		return false, len(cases) > 1 // each label is asked again as it is compared
+	})
 	entry, rest := m.path, logic.True
 	taken := make([]*logic.Cond, len(cases))
 	var tests []dispatch.Case

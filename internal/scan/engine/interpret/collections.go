@@ -110,7 +110,10 @@ func (m *Machine) lookup(l *List, key Value, form dispatch.Form) Value {
 	var cases []dispatch.Case
 	key = m.choosing(key, func() bool {
 		return slices.ContainsFunc(l.Entries, func(e Entry) bool { return strings.Contains(m.namedType(e.Value).Name, `\`) })
-	}, func() bool { return !l.Open && len(l.Entries) > 1 && TypeOf(l.Entries[0].Key).Name != "" })
+	}, func() (events, several bool) {
+		several = !l.Open && len(l.Entries) > 1 && TypeOf(l.Entries[0].Key).Name != ""
+		return len(l.Entries) > 0 && namesEvent(m.wire(l.Entries[0].Key)), several
+	})
 	for i, e := range slices.Backward(l.Entries) {
 		if e.Key == nil {
 			e.Key = Number(i)

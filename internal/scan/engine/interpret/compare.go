@@ -67,12 +67,9 @@ func (m *Machine) compare(op facts.Op, subject, operand Value) *logic.Cond {
 	if leftFixed && rightFixed {
 		return BoolOf(facts.Holds(op, left, right)).When
 	}
-	subject = m.choosing(subject, func() bool { return dispatch.NamesEvent(right, "") }, func() bool {
-		constant := ""
-		if text, ok := operand.(*Text); ok && text.Constant != nil {
-			constant = ConstantName(text.Constant)
-		}
-		return op == facts.OpEquals && right != "" && (dispatch.NamesEvent(right, constant) || m.comparesOften(subject))
+	subject = m.choosing(subject, func() bool { return dispatch.NamesEvent(right, "") }, func() (events, several bool) {
+		named := op == facts.OpEquals && right != ""
+		return named && namesEvent(operand), named && m.comparesOften(subject)
 	})
 	if selects, _ := m.taint(operand, 0); !selects {
 		if r, ok := subject.(*Received); ok && r.selects() {

@@ -1,6 +1,8 @@
 package interpret
 
 import (
+	"cmp"
+
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
@@ -36,11 +38,14 @@ func (m *Machine) record(deed dispatch.Deed) {
 	if m.preparing && act != dispatch.Observe {
 		act = dispatch.Classify
 	}
+	if m.observing {
+		act = min(act, dispatch.Observe)
+	}
 	if m.recorder == nil || m.halted() {
 		return
 	}
 	if m.catching == 0 {
-		m.recorder.Record(m.ordinary(), dispatch.Deed{Act: act, Exceptional: deed.Exceptional || m.troubled > 0, OneOfSeveral: m.guessed > 0})
+		m.recorder.Record(m.ordinary(), dispatch.Deed{Act: act, Parks: deed.Parks, Exceptional: deed.Exceptional || m.troubled > 0, OneOfSeveral: m.guessed > 0})
 	}
 	if act == dispatch.Work || act >= dispatch.Call && m.path.ReadsMessage() {
 		m.effects++
@@ -83,7 +88,10 @@ func (m *Machine) LoseAt(at facts.Position, why string) {
 func (m *Machine) Doubt(values ...Value) {
 	for _, v := range values {
 		if selects, _ := m.taint(v, 0); selects {
-			m.Lose("it chooses by the message's key or type, in a way that cannot be followed")
+			const why = "it chooses by the message's key or type, in a way that cannot be followed"
+			if m.Lose(why); m.recording() {
+				m.recorder.LoseChoice(m.ordinary(), facts.Step{At: m.Here(), What: why})
+			}
 		}
 	}
 }
@@ -147,7 +155,15 @@ func (m *Machine) Decoded(subject facts.Subject, t ir.Type) *Received {
 		m.recorder.Decode(m.path, m.schemas.describe(class))
 	}
 	// What type a part of the body was sent as is not known.
-	return &Received{Subject: subject, Type: t, ByName: subject.Field == facts.FieldBody && subject.Path == "" && subject.Edits == nil}
+	body := &Received{Subject: subject, Type: t, ByName: subject.Field == facts.FieldBody && subject.Path == "" && subject.Edits == nil}
+	if field, _ := m.language.TypeTag(m.ClassOf(t)); field != "" {
+		body.ClassIn = &body.child(field).Subject
+		m.Tests.SpellClasses(*body.ClassIn, func(class string) string {
+			_, tag := m.language.TypeTag(m.Class(class))
+			return cmp.Or(tag, class)
+		})
+	}
+	return body
 }
 
 // runHandler keeps one of many handlers from using up the steps of all. What it would publish is found when it is followed on its own.

@@ -27,6 +27,11 @@ func (m *Machine) withContents(message Message, key *Text, f func(carries, field
 				candidates = append(candidates, carried{facts.Carried{Field: field.Field, Path: field.Path}, m.Index(message.Headers, e.Key)})
 			}
 		}
+		if class := m.ClassOf(TypeOf(body)); class != nil && class.Instantiable() && (isObject(body) || len(m.Subtypes(class.Name)) == 1) {
+			if field, tag := m.language.TypeTag(class); field != "" {
+				candidates = append(candidates, carried{facts.Carried{Field: facts.FieldBody, Path: field}, Literal(tag)})
+			}
+		}
 		var others []carried
 		for _, field := range m.fieldsOf(body, "") {
 			text, _ := Fixed(field.value)

@@ -60,15 +60,6 @@ func (m Core) Replace(text, old, with Value) Value {
 	return m.edit(text, facts.Edit{Op: facts.EditReplace, Text: first, With: second})
 }
 
-// Skip drops the start of a text. It gives nil where a hole may be in the way.
-func (m Core) Skip(text, count Value) Value {
-	_, fixed := Fixed(text)
-	if skip, ok := count.(Number); ok && skip >= 0 && (fixed || IsReceived(text)) {
-		return m.edit(text, facts.Edit{Op: facts.EditSkip, Index: int(skip)})
-	}
-	return nil
-}
-
 // CaseFor finds the case of an enum that has a key. A miss throws, or gives null if the exception has no name.
 func (m Core) CaseFor(enum *ir.Class, key Value, keyOf func(Value) Value, exception ir.Type) Value {
 	if u, unknown := key.(*Unknown); unknown {

@@ -159,7 +159,9 @@ func (m *Machine) arithmetic(operator string, left, right Value) Value {
 	x, xIsNumber := left.(Number)
 	y, yIsNumber := right.(Number)
 	isText := func(v Value) bool { return TypeOf(v).Name == "String" || IsReceived(v) && TypeOf(v).Name == "" }
-	switch {
+	switch u, _ := left.(*Unknown); {
+	case u != nil && u.offset != nil && yIsNumber && (operator == "+" || operator == "-"):
+		return u.shifted(operator, int(y))
 	case operator == "." || operator == "+" && m.traits.PlusJoins && (isText(left) || isText(right)):
 		return m.Join(left, right)
 	case operator == "+" && AsList(left) != nil:

@@ -41,6 +41,10 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 	if method.Static {
 		this = nil
 	}
+	if m.recorder != nil && !m.observing && lexicon.OwnObserving.Has(method.Name) && lexicon.Instrument.Has(ir.ShortName(method.Class.Name)) {
+		m.observing = true
+		defer func() { m.observing = false }()
+	}
 	if (isObject && o.Managed || method.Static) && method.Name != ir.Constructor {
 		m.Do(dispatch.Call)
 	}

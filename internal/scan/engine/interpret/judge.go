@@ -146,14 +146,14 @@ func addTo(d *dispatch.Unseen, v Value, depth int) {
 	case *Unknown:
 		d.Takes, d.Loaded = max(d.Takes, v.share), d.Loaded || v.loaded
 	case *Text:
-		words := ""
+		words, before := "", d.Takes
 		for _, p := range v.Pieces {
 			if words += p.Text; p.Hole != nil {
 				words += " "
 				addTo(d, p.Hole, depth)
 			}
 		}
-		if len(d.Texts) < maxTexts && depth < 2 {
+		if d.Takes = max(before, d.Takes.InText(words)); len(d.Texts) < maxTexts && depth < 2 {
 			d.Texts = append(d.Texts, words)
 		}
 	case *Encoded:

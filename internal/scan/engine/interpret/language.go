@@ -111,6 +111,8 @@ type WireForm interface {
 	Omits(f *ir.Field) bool
 	// Converts reports whether other code writes a field's value.
 	Converts(f *ir.Field) bool
+	// TypeTag gives the field that a serializer adds to say which class an object has, and its value. Both are empty if it adds none.
+	TypeTag(class *ir.Class) (field, value string)
 	// RespellsCase reports whether an enum's case may be written as something other than its name.
 	RespellsCase(f *ir.Field) bool
 	// EncodesItself reports whether a class's own code writes its objects.

@@ -70,6 +70,8 @@ type activity struct {
 	tests int
 	// preparing is set in code that runs before any handler.
 	preparing bool
+	// observing is set within the project's own logger or counter.
+	observing bool
 	// byContent holds the messages whose way has depended on a field of the payload. It may be nil.
 	byContent *logic.Cond
 	// troubled counts the enclosing branches for a bad, old or redelivered message, and guessed the calls that may be on another object.
@@ -90,7 +92,7 @@ type Sinks struct {
 // New makes a machine that knows no framework until it is told to Use one.
 func New(ctx context.Context, program *ir.Program, language func(Core) Language, sinks Sinks) *Machine {
 	m := &Machine{Program: program, cancelled: ctx.Err, space: logic.NewSpace(), Graph: newCallGraph(program, sinks), made: map[*ir.Node]bool{}}
-	m.Tests = MessageTests{space: m.space, variables: map[string]*logic.Var{}}
+	m.Tests = MessageTests{space: m.space, variables: map[string]*logic.Var{}, spellings: map[classPart]func(string) string{}}
 	m.pools = pools{graph: m.Graph}
 	m.language = language(Core{m})
 	m.traits = m.language.Traits()

@@ -206,22 +206,24 @@ func named(v Value, f *ir.Field) Value {
 }
 
 // changesElsewhere reports whether a method of a field's class, other than those that have run, may change the field or what it holds.
-func (m *Machine) changesElsewhere(f *ir.Field, ran map[*ir.Method]bool) (changes bool) {
+func (m *Machine) changesElsewhere(f *ir.Field, ran map[*ir.Method]bool) bool {
+	return m.language.ChangedFromOutside(f) || slices.ContainsFunc(m.changers(f), func(method *ir.Method) bool { return !ran[method] })
+}
+
+// changers gives the methods of a field's class that assign to it, or add to it.
+func (m *Machine) changers(f *ir.Field) (methods []*ir.Method) {
 	names := func(n *ir.Node) bool {
 		for n != nil && n.Op == ir.Index {
 			n = n.Kids[0]
 		}
 		return n != nil && n.Text == f.Name && (n.Op == ir.Member || n.Op == ir.Name && m.traits.BareFields)
 	}
-	if m.language.ChangedFromOutside(f) {
-		return true
-	}
 	for _, method := range f.Class.Methods {
-		if !ran[method] {
-			method.Body.Walk(func(n *ir.Node) {
-				changes = changes || (n.Op == ir.Assign || fills(n)) && names(n.Kids[0])
-			})
+		changes := false
+		method.Body.Walk(func(n *ir.Node) { changes = changes || (n.Op == ir.Assign || fills(n)) && names(n.Kids[0]) })
+		if changes {
+			methods = append(methods, method)
 		}
 	}
-	return changes
+	return methods
 }

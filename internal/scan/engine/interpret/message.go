@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
@@ -27,15 +28,17 @@ func (r *Received) selects() bool {
 	return true
 }
 
-// choosing marks a field that the code is about to choose by. In a serializer it selects if it is a class
-// that is chosen, and elsewhere if the test is among names and the recorder agrees.
-func (m *Machine) choosing(v Value, isClass, isName func() bool) Value {
+// choosing marks a field that the code is about to choose by. In a serializer it selects if it is a class that is chosen.
+// Elsewhere it does if the recorder agrees, and the values are spelt as events are or there are several.
+func (m *Machine) choosing(v Value, isClass func() bool, values func() (events, several bool)) Value {
 	r, ok := v.(*Received)
-	if !ok || r.Subject.Path == "" || r.selects() || m.recorder == nil {
+	if !ok || r.Subject.Path == "" || m.recorder == nil {
 		return v
 	}
-	if !m.preparing && m.recording() && isName() {
-		m.recorder.Promote(m.ordinary(), r.Subject)
+	if !m.preparing && m.recording() {
+		if events, several := values(); events || several {
+			m.recorder.Promote(m.ordinary(), r.Subject, events)
+		}
 	}
 	if m.preparing && isClass() || m.recorder.Promoted(r.Subject) {
 		marked := *r
@@ -43,6 +46,15 @@ func (m *Machine) choosing(v Value, isClass, isName func() bool) Value {
 		return &marked
 	}
 	return v
+}
+
+// namesEvent reports whether a value is spelt as an event is, or held by a constant that is named as a key is.
+func namesEvent(v Value) bool {
+	spelled, _ := Fixed(v)
+	if text, ok := v.(*Text); ok && text.Constant != nil && spelled != "" {
+		return dispatch.NamesEvent(spelled, ConstantName(text.Constant))
+	}
+	return dispatch.NamesEvent(spelled, "")
 }
 
 // comparesOften reports whether the running method has a chain of comparisons with strings.
@@ -119,6 +131,8 @@ func (m *Machine) receivedField(r *Received, name string) Value {
 		return &Received{Subject: r.Subject}
 	case class != nil && class.Kind == ir.Enum:
 		return m.Member(m.caseOf(r, class), name)
+	case r.separator != "" && name == "length":
+		return Core{m}.Find(r, Literal(r.separator), true)
 	case r.separator != "":
 		return m.derived(name, "it follows from the words of the key", r)
 	case f == nil:
@@ -138,6 +152,9 @@ func (m *Machine) receivedField(r *Received, name string) Value {
 func (m *Machine) receivedIndex(r *Received, key Value) Value {
 	name, fixed := Fixed(key)
 	place, numbered := key.(Number)
+	if u, ok := key.(*Unknown); ok && u.offset != nil && u.offset.within == r && u.offset.by < 0 { // words[words.length - 1]
+		place, numbered = Number(u.offset.by), true
+	}
 	switch {
 	case r.separator != "" && numbered:
 		return m.edit(r, facts.Edit{Op: facts.EditWord, Text: r.separator, Index: int(place)})
@@ -204,7 +221,7 @@ func (m *Machine) eachClass(r *Received) Value {
 		when := m.Tests.ClassIs(*r.ClassIn, []string{sub.Name})
 		alternatives, rest = append(alternatives, Alternative{when, Literal(sub.Name)}), m.space.Without(rest, when)
 	}
-	return m.choose(append(alternatives, Alternative{rest, m.className(r)}))
+	return m.choose(append(alternatives, Alternative{rest, &Received{Subject: *r.ClassIn}}))
 }
 
 // constantByClass reads $message::KEY for each class that a body can have. It gives nil if the class does not decide it.

@@ -14,6 +14,8 @@ import (
 type MessageTests struct {
 	space     *logic.Space
 	variables map[string]*logic.Var
+	// spellings holds how each part of a message writes a class, where that is not by its name.
+	spellings map[classPart]func(class string) string
 }
 
 func (t MessageTests) variableFor(test facts.Condition) *logic.Var {
@@ -35,6 +37,9 @@ func (t MessageTests) test(op facts.Op, subject facts.Subject, operand facts.Nam
 func (t MessageTests) ClassIs(subject facts.Subject, names []string) *logic.Cond {
 	var tests []*logic.Cond
 	for _, name := range names {
+		if spell := t.spellings[classPart{subject.Field, subject.Path}]; spell != nil {
+			name = spell(name)
+		}
 		tests = append(tests, t.test(facts.OpEquals, subject, facts.Literal(name)))
 	}
 	return t.space.AnyOf(tests)
@@ -43,4 +48,14 @@ func (t MessageTests) ClassIs(subject facts.Subject, names []string) *logic.Cond
 // Passes holds where a part of the message passes a test of text.
 func (t MessageTests) Passes(subject facts.Subject, op facts.Op, operand string) *logic.Cond {
 	return t.test(op, subject, facts.Literal(operand))
+}
+
+type classPart struct {
+	field facts.Field
+	path  string
+}
+
+// SpellClasses says how a part of the message writes a class.
+func (t MessageTests) SpellClasses(subject facts.Subject, spell func(class string) string) {
+	t.spellings[classPart{subject.Field, subject.Path}] = spell
 }

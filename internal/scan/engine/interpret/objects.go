@@ -63,7 +63,8 @@ func (m *Machine) Instance(class *ir.Class) *Object {
 	}
 	for _, f := range m.InstanceFields(class) {
 		if l := AsList(o.Fields[f.Name]); l != nil {
-			l.shared, l.Open = true, l.Open || m.changesElsewhere(f, m.entered)
+			l.shared = true
+			l.Open = m.register(o, f) || l.Open
 		} else if f.Value != nil && !f.Final && !f.Promoted && m.changesElsewhere(f, m.entered) {
 			delete(o.Fields, f.Name)
 		}
@@ -167,7 +168,9 @@ func (m *Machine) className(v Value) Value {
 	return m.Each(v, func(v Value) Value {
 		switch v := v.(type) {
 		case *Received:
-			if v.ClassIn != nil {
+			if v.ClassIn != nil && m.Tests.spellings[classPart{v.ClassIn.Field, v.ClassIn.Path}] != nil {
+				return m.eachClass(v)
+			} else if v.ClassIn != nil {
 				return &Received{Subject: *v.ClassIn}
 			}
 		case *Unknown:

@@ -117,6 +117,8 @@ type Unknown struct {
 	// share is how much of the message went into it, and loaded is set on what was looked up for the message.
 	share  dispatch.Share
 	loaded bool
+	// offset is set for a place within a part of the message.
+	offset *offset
 	// fieldOf is the class of the object that holds it.
 	fieldOf  *ir.Class
 	variable *logic.Var

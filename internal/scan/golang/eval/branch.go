@@ -141,7 +141,7 @@ func (m *machine) execSwitch(s *ast.SwitchStmt) {
 	var tag value
 	if s.Tag != nil {
 		if tag = m.eval(s.Tag); hasCase(s.Body) {
-			m.promote(tag)
+			m.promote(tag, false)
 		}
 	}
 	tests := make([]test, len(s.Body.List))
@@ -154,7 +154,9 @@ func (m *machine) execSwitch(s *ast.SwitchStmt) {
 			case m.isError(s.Tag):
 				listed = append(listed, plainTest(m.space.Maybe()))
 			default:
-				holds := m.equal(tag, m.eval(e))
+				label := m.eval(e)
+				m.noteCompared(nil, tag, label)
+				holds := m.equal(tag, label)
 				m.requeues.noteCondition(s.Tag, holds)
 				listed = append(listed, plainTest(holds))
 			}
@@ -186,8 +188,11 @@ func (m *machine) execClauses(pos token.Pos, body *ast.BlockStmt, tests []test, 
 	// Cases on one value exclude each other; subtracting the earlier ones from
 	// each would cost time quadratic in their number, so a long switch skips it.
 	const maxOrdered = 64
-	earlier := plainTest(logic.False)
+	earlier, reached := plainTest(logic.False), m.path
 	for i, t := range tests {
+		if len(options) == 0 && !t.holds.ReadsMessage() && !s.Implies(reached, t.holds) { // case err != nil:
+			reached = s.Without(reached, t.holds)
+		}
 		if len(tests) <= maxOrdered {
 			tests[i], earlier = m.noneOf(m.noneOf(t), earlier), across([]test{earlier, t}, s.AnyOf)
 		}
@@ -196,7 +201,10 @@ func (m *machine) execClauses(pos token.Pos, body *ast.BlockStmt, tests []test, 
 		}
 	}
 	if len(options) > 0 {
+		entry := m.path
+		m.path = reached
 		m.noteTest(dispatch.Switch, pos, options)
+		m.path = entry
 	} else {
 		m.noteAssumed(rest)
 	}

@@ -193,7 +193,8 @@ func (m *machine) lookUp(t table, key value, pos token.Pos) (item, present value
 	var options []option
 	live := m.liveEntries(t)
 	if len(live) > 0 && isFixed(live[0].key) {
-		m.promote(key)
+		m.promote(key, false)
+		m.noteCompared(nil, key, live[0].key)
 	}
 	for _, e := range live {
 		if hit := m.space.And(e.when, m.equal(key, e.key)); hit != logic.False {

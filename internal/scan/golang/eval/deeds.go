@@ -72,6 +72,12 @@ func (m *machine) describe(names []string, given ...value) dispatch.Unseen {
 				if len(d.Texts) < maxTexts && len(v.parts) > 0 {
 					d.Texts = append(d.Texts, v.fixedWords())
 				}
+				for _, p := range v.parts {
+					if p.hole != nil {
+						d.Takes, d.Loaded = max(d.Takes, p.hole.shareOfMessage().InText(v.fixedWords())), d.Loaded || p.hole.loaded
+					}
+				}
+				return false
 			case pointer:
 				return v.cell.serial > m.message.since || v.cell.touchedBy == m.message
 			}
@@ -152,12 +158,36 @@ func (m *machine) noteUnseenAct(callee *unknown, t target, c *call, why lexicon.
 	case why == lexicon.Read:
 		m.record(d.WeighRead())
 	default:
-		word = m.noteWork(d, c.pos)
+		entry := m.path
+		m.path = m.space.And(entry, m.whereCarried(c.args))
+		word, m.path = m.noteWork(d, c.pos), entry
 	}
 	if m.failing.atAll == 0 && (why != lexicon.Quiet || carries >= carriesContent) {
 		m.message.recorder.Judged(m.path, t.String(), word, func() facts.Position { return m.position(c.pos) })
 	}
 	return d
+}
+
+// whereCarried gives the messages of which a call is given something, if an earlier dispatch has sorted only some into its lists:
+//
+//	case "ad.shown": shown = append(shown, d.Body)
+func (m *machine) whereCarried(args []value) *logic.Cond {
+	where := logic.False
+	for _, arg := range args {
+		l, ok := arg.(*list)
+		if !ok || l.more != nil {
+			l = listOf(nil, arg)
+		}
+		for _, item := range l.items.all {
+			if m.carried(item.value) != 0 {
+				where = m.space.Or(where, m.space.Project(item.when))
+			}
+		}
+	}
+	if where == logic.False {
+		return logic.True
+	}
+	return where
 }
 
 // noteWork records something that leaves a mark, and gives the word that made it less than work.

@@ -13,9 +13,9 @@ import (
 // This file follows the ways in which a type is written into a body, and read back.
 
 // promote tells the recorder that the code is about to choose by a value, if that is a part of the message.
-func (m *machine) promote(v value) {
+func (m *machine) promote(v value, amongEvents bool) {
 	if u, ok := v.(*unknown); ok && u.subject != nil && m.following() && m.failing.atAll == 0 && !isBasic(u.typ, types.IsBoolean) {
-		m.message.recorder.Promote(m.path, *u.subject)
+		m.message.recorder.Promote(m.path, *u.subject, amongEvents)
 	}
 }
 
@@ -23,15 +23,15 @@ func (m *machine) promote(v value) {
 func (m *machine) noteCompared(left ast.Expr, v, other value) {
 	u, ok := v.(*unknown)
 	name, fixed := literal(other)
-	if !ok || u.subject == nil || m.selectsOn(u) || !fixed || name == "" || isFromFiles(other) {
+	if !ok || u.subject == nil || u.subject.Path == "" || !fixed || name == "" || isFromFiles(other) {
 		return
 	}
 	constant := ""
 	if o := other.(*text).origin; o != nil && o.constant != nil {
 		constant = o.constant.Name() + " " + typeName(o.constant.Type())
 	}
-	if dispatch.NamesEvent(name, constant) || m.frame.fn != nil && comparisonsOf(left, m.frame.fn.body.block) > 1 {
-		m.promote(u)
+	if events := dispatch.NamesEvent(name, constant); events || left != nil && m.frame.fn != nil && comparisonsOf(left, m.frame.fn.body.block) > 1 {
+		m.promote(u, events)
 	}
 }
 

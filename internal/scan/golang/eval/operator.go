@@ -217,6 +217,9 @@ func (m *machine) equalRanked(a, b value) *logic.Cond {
 func (m *machine) unknownEquals(u *unknown, other value) *logic.Cond {
 	switch other := other.(type) {
 	case null:
+		if m.message != nil && u.kind == result && u.carries&carriesKey != 0 && lexicon.TextPackage.Has(u.pkg) {
+			return m.opaqueTest(u, nilValue)
+		}
 		return m.space.Is(m.variableOf(u), nilValue)
 	case boolean:
 		return m.equalRanked(other, boolean{m.truth(u)})

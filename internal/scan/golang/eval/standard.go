@@ -82,6 +82,8 @@ func (lib *standardLibrary) callPattern(t target, c *call) value {
 		return c.args[0]
 	case t.name == "ReplaceAllString" && t.holds != nil:
 		return lib.replacePattern(t.holds, c)
+	case t.name == "FindStringSubmatch" && t.holds != nil:
+		return lib.findGroups(t.holds, c)
 	case t.name != "Match" && t.name != "MatchString":
 		return nil
 	case t.pkg != "regexp":
@@ -96,6 +98,31 @@ func (lib *standardLibrary) callPattern(t target, c *call) value {
 		return matched
 	}
 	return tupleOf(matched, null{})
+}
+
+// findGroups gives a pattern's groups where it matches, and nil elsewhere.
+func (lib *standardLibrary) findGroups(pattern value, c *call) value {
+	source, known := literal(pattern)
+	compiled, err := regexp.Compile(source)
+	if !known || err != nil {
+		return nil
+	}
+	return lib.each(c.arg(0), func(subject value) value {
+		groups := make([]value, compiled.NumSubexp()+1)
+		whole, fixed := literal(subject)
+		found := compiled.FindStringSubmatch(whole)
+		for i := range groups {
+			if fixed && found != nil {
+				groups[i] = subject.(*text).become(found[i])
+			} else {
+				groups[i] = &unknown{
+					name: "group", pos: c.pos, why: "it is a group of a regular expression", typ: types.Typ[types.String], carries: lib.carried(subject),
+				}
+			}
+		}
+		matches := lib.testString(facts.OpRegexp, subject, pattern).when
+		return lib.choose([]alt{{matches, listOf(nil, groups...)}, {lib.space.Not(matches), null{}}})
+	})
 }
 
 func (lib *standardLibrary) replacePattern(pattern value, c *call) value {

@@ -77,6 +77,8 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 	if i := slices.IndexFunc(c.args, holdsFunction); i >= 0 && lexicon.Retrying.Has(t.name) && c.args[i].(*function).body.signature.Results().Len() == 2 {
 		return m.invoke(c.args[i].(*function), &call{pos: c.pos})
 	}
+	// A call that runs a function, as db.Transaction does, begins before that function.
+	given := m.noteUnseenAct(callee, t, c, why, carries)
 	if why != lexicon.Observe || !lexicon.Observing.Has(t.name) {
 		m.handToUnseen(t, c, why != lexicon.Work && why != lexicon.Read && !lexicon.Registering.Has(t.name))
 	}
@@ -88,7 +90,6 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 	}
 	m.requeues.noteSettled(t.pkg, t.name, t.receiver, c)
 	m.noteRejected(t.name, c.pos)
-	given := m.noteUnseenAct(callee, t, c, why, carries)
 	if why == lexicon.Observe && lexicon.Dying.Has(t.name) && len(c.args) > 0 {
 		return m.die(c.pos)
 	}

@@ -1,10 +1,15 @@
 package spring
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/java"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -65,6 +70,10 @@ func (s *scanner) tellListeners(event value) bool {
 		inSight = inSight && (exact || received && r.ClassIn != nil)
 		return nil
 	})
+	if u, unknown := event.(*interpret.Unknown); unknown && u.FromMessage && len(listeners) > 0 {
+		s.Lose("it is passed on as an application event, whose class is not known")
+		return true
+	}
 	if !inSight || len(listeners) == 0 {
 		return false
 	}
@@ -74,6 +83,9 @@ func (s *scanner) tellListeners(event value) bool {
 			when := logic.True
 			if l.takes.Name != "Object" {
 				when = s.InstanceOf(one, l.takes)
+			}
+			if l.condition != nil && when != logic.False {
+				when = s.Conditions().And(when, cmp.Or(s.conditionHolds(l, one), logic.True))
 			}
 			if when != logic.False && (s.ClassOf(l.takes) != nil || when == logic.True) {
 				handlers = append(handlers, interpret.Handler{When: when, At: l.method.At, Family: s.IsFamily(l.takes), Run: func() { s.tell(l, one) }})
@@ -86,9 +98,43 @@ func (s *scanner) tellListeners(event value) bool {
 }
 
 func (s *scanner) tell(l eventListener, event value) {
+	holds := logic.True
 	if l.condition != nil {
-		s.LoseAt(l.condition.At, "the condition of this event listener is not evaluated")
-		return
+		if holds = s.conditionHolds(l, event); holds == nil {
+			s.LoseAt(l.condition.At, "the condition of this event listener is not evaluated")
+			return
+		}
 	}
-	s.RunForOneCaller(l.method, &interpret.Call{Receiver: s.objectOf(l.class), Args: slices.Repeat([]value{event}, len(l.method.Params))})
+	s.Where(holds, func() {
+		s.RunForOneCaller(l.method, &interpret.Call{Receiver: s.objectOf(l.class), Args: slices.Repeat([]value{event}, len(l.method.Params))})
+	})
+}
+
+var (
+	conditionWord = regexp.MustCompile(`'[^']*'|T\([\w.]+\)|#root\.(?:event|args\[0\])|#\w+|\?\.|\b(?:or|and|not|eq|ne)\b`)
+	javaOperators = map[string]string{"or": "||", "and": "&&", "not": "!", "eq": "==", "ne": "!=", "?.": "."}
+)
+
+// conditionHolds evaluates a listener's condition, which is Java but for its spelling. It gives nil if that does not parse.
+func (s *scanner) conditionHolds(l eventListener, event value) *logic.Cond {
+	source := conditionWord.ReplaceAllStringFunc(text(s.Evaluate(l.method.Class, l.condition.Arg(-1, "condition"))), func(word string) string {
+		switch word[0] {
+		case '\'':
+			return strconv.Quote(word[1 : len(word)-1])
+		case 'T':
+			return word[2 : len(word)-1]
+		case '#': // a listener has one parameter at most
+			return "event"
+		}
+		return javaOperators[word]
+	})
+	file := java.Lower(l.condition.At.File, strings.Repeat("\n", l.condition.At.Line-1)+"class C { static boolean condition(Object event) { return "+source+"; } }")
+	if len(file.Problems) > 0 || len(file.Classes) != 1 || len(file.Classes[0].Methods) != 1 {
+		return nil
+	}
+	test := file.Classes[0].Methods[0]
+	test.Class = l.method.Class
+	var holds interpret.Bool
+	s.Preparing(func() { holds, _ = s.Machine.Run(test, &interpret.Call{Args: []value{event}}).(interpret.Bool) })
+	return holds.When
 }

@@ -149,7 +149,7 @@ func (s *scanner) deliver(class *ir.Class, method *ir.Method, factory *interpret
 			arg = s.NewObject("Channel", nil)
 		default:
 			payload := s.converted(param.Type, factory)
-			// A polymorphic type names its classes in the body, in ways that are not followed.
+			// A polymorphic type names its classes in the body.
 			if declared := s.ClassOf(param.Type); param.Type.Name == "Object" || declared != nil && declared.Annotation("JsonTypeInfo") == nil {
 				payload.ClassIn = s.conversionOf(factory).classOf(method, declared)
 			}

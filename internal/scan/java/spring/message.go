@@ -40,10 +40,23 @@ func (s *scanner) converted(t ir.Type, factory *interpret.Object) *interpret.Rec
 	return payload
 }
 
+// fromMessage does what the application's converter does with a message that is being consumed. It gives nil for any other.
+func (s *scanner) fromMessage(message value) value {
+	if o, ok := message.(*interpret.Object); !ok || !interpret.IsReceived(o.Fields["body"]) {
+		return nil
+	}
+	payload := s.converted(ir.Type{Name: "Object"}, nil)
+	payload.ClassIn = s.conversionOf(nil).classOf(&ir.Method{}, nil)
+	return payload
+}
+
 // messageMethod models Message, its properties and their builders. It gives nil for any other call.
 func (s *scanner) messageMethod(c *interpret.Call) value {
 	o, _ := c.Receiver.(*interpret.Object)
 	class, first := c.Class(), c.Arg(0, "")
+	if c.Name == "fromMessage" && family(class) == "MessageConverter" {
+		return s.fromMessage(first)
+	}
 	if o == nil {
 		switch {
 		case class == "Message" && c.Name == ir.Constructor && interpret.TypeOf(c.Receiver).From(amqpPackage):

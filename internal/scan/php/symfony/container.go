@@ -137,10 +137,10 @@ func (s *scanner) Inject(owner *ir.Class, param *ir.Field) interpret.Value {
 			v = interpret.Literal(form.before + text(name) + form.after)
 		}
 	}
-	if iterator := param.Annotation("AutowireIterator", "TaggedIterator"); iterator != nil && len(iterator.Args) == 1 {
-		return s.tagged(text(s.Evaluate(param.Class, iterator.Arg(0, "tag"))))
-	} else if o, ok := v.(*interpret.Object); ok && o.Type.Name == taggedIterator {
-		return s.tagged(text(o.Fields["tag"]))
+	if services := s.selectedBy(param); services != nil {
+		return services
+	} else if o, ok := v.(*interpret.Object); ok && o.Type.Name == taggedServices {
+		return s.tagged(selectionIn(interpret.AsList(o.Fields["options"])))
 	}
 	if v = cmp.Or(v, s.Evaluate(param.Class, autowire.Arg(0, "value"))); v != nil {
 		return s.resolveServices(s.expand(v, param.At), 0)

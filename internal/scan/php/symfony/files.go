@@ -98,8 +98,12 @@ func (s *scanner) fromYAML(path string, n *yaml.Node, depth int, budget *int) in
 	switch {
 	case n.Tag == "!php/const" || n.Tag == "!php/enum":
 		return s.phpConstant(n.Value, at(n))
-	case (n.Tag == taggedIterator || n.Tag == "!tagged") && n.Kind == yaml.ScalarNode:
-		return s.NewObject(taggedIterator, map[string]interpret.Value{"tag": interpret.Literal(n.Value)})
+	case n.Tag == "!tagged_iterator" || n.Tag == "!tagged_locator" || n.Tag == "!tagged":
+		var options interpret.Value = mapOf(interpret.Literal("tag"), interpret.Literal(n.Value))
+		if n.Kind == yaml.MappingNode {
+			options = s.fromYAML(path, &yaml.Node{Kind: n.Kind, Content: n.Content}, depth+1, budget)
+		}
+		return s.NewObject(taggedServices, map[string]interpret.Value{"options": options})
 	case strings.HasPrefix(n.Tag, "!") && !strings.HasPrefix(n.Tag, "!!"):
 		return &interpret.Unknown{Name: n.Tag[1:], Injected: true, Lost: facts.Step{At: at(n), What: "the container fills it in"}}
 	case n.Kind == yaml.MappingNode:

@@ -201,5 +201,5 @@ func (s *scanner) Call(c *interpret.Call) interpret.Value {
 		}
 		return s.envelope(c.Arg(0, "envelope"))
 	}
-	return cmp.Or(s.busMethod(c), s.dispatcherMethod(c), s.deliveryMethod(c), s.serializerMethod(c), s.configFunction(c))
+	return cmp.Or(s.busMethod(c), s.dispatcherMethod(c), s.locatorMethod(c), s.deliveryMethod(c), s.serializerMethod(c), s.configFunction(c))
 }
