@@ -37,7 +37,11 @@ func (g *Graph) placeServices(loaded topology.Topology) {
 	// A publisher follows the consumers of an exchange that several vhosts have.
 	consumed := map[string][]string{}
 	for _, s := range g.facts.Services {
-		if vhost := mostNamed(queueNames(s), queues, preferred(s)); vhost != "" {
+		vhost := mostNamed(queueNames(s), queues, preferred(s))
+		if s.VhostIsSet && g.opts.Vhost == "" {
+			vhost = cmp.Or(named[s.Name], vhost)
+		}
+		if vhost != "" {
 			g.vhostOf[s.Name] = vhost
 			names := exchangeNames(s)
 			for _, c := range s.Consumers {

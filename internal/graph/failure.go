@@ -30,6 +30,8 @@ type failureFinder struct {
 	consumed func(*routing.Queue) bool
 	// published holds the exchanges to which the code publishes anything but failed messages.
 	published map[topology.Ref]bool
+	// getsPublishes holds the queues that those messages reach.
+	getsPublishes map[*routing.Queue]bool
 	// waiting holds the delay and retry queues.
 	waiting map[*routing.Queue]bool
 	// declared holds the queues to which a framework sends failed messages.
@@ -44,12 +46,13 @@ func (g *Graph) findFailurePath() failurePath {
 			roles: map[*routing.Queue]catalog.Role{}, bindings: map[*routing.Binding]bool{},
 			exchanges: map[topology.Ref]bool{}, next: map[*routing.Queue][]*routing.Arrival{}, losesMessages: map[*routing.Queue]bool{},
 		},
-		network: g.network, consumed: g.consumed, published: map[topology.Ref]bool{}, waiting: map[*routing.Queue]bool{},
+		network: g.network, consumed: g.consumed, published: map[topology.Ref]bool{}, getsPublishes: map[*routing.Queue]bool{}, waiting: map[*routing.Queue]bool{},
 	}
+	routed := map[address]bool{}
 	for _, s := range g.facts.Services {
 		for _, p := range s.Publishes {
 			if !p.Failed {
-				f.published[topology.Ref{Vhost: g.vhostOf[s.Name], Name: g.names.exchange(s.Name, p.Exchange)}] = true
+				f.notePublish(topology.Ref{Vhost: g.vhostOf[s.Name], Name: g.names.exchange(s.Name, p.Exchange)}, p.Key, routed)
 			}
 		}
 	}
@@ -63,6 +66,23 @@ func (g *Graph) findFailurePath() failurePath {
 	g.markFailureTransports(f)
 	f.markQueues()
 	return f.failurePath
+}
+
+type address struct {
+	exchange topology.Ref
+	key      facts.Name
+}
+
+// notePublish takes an ordinary publish. One to a place that is named for dead letters is dead-lettering by hand.
+func (f *failureFinder) notePublish(exchange topology.Ref, key facts.Name, routed map[address]bool) {
+	if f.published[exchange] = true; routed[address{exchange, key}] || key.Unresolved() || lexicon.NamesDeadLetters(exchange.Name) {
+		return
+	}
+	routed[address{exchange, key}] = true
+	for _, a := range f.network.Route(routing.Message{Exchange: exchange, Key: key, PartialHeaders: true}).Arrivals {
+		collected := slices.ContainsFunc(a.Hops, func(h *routing.Hop) bool { return h.Alternate })
+		f.getsPublishes[a.Queue] = f.getsPublishes[a.Queue] || !a.Conditional && !collected && !lexicon.NamesDeadLetters(a.Queue.Name)
+	}
 }
 
 func deadLetterExchange(q *routing.Queue) (topology.Ref, bool) {
@@ -235,7 +255,7 @@ func (f *failureFinder) markQueues() {
 		}
 	}
 	for _, q := range f.network.Queues {
-		ordinary := getsWork[q] || slices.ContainsFunc(q.Bindings, func(b *routing.Binding) bool { return !f.bindings[b] })
+		ordinary := getsWork[q] || f.getsPublishes[q] && !f.declared[q] || slices.ContainsFunc(q.Bindings, func(b *routing.Binding) bool { return !f.bindings[b] })
 		switch {
 		case f.waiting[q] && getsDeadLetters[q]:
 			f.roles[q] = catalog.Retry

@@ -102,16 +102,14 @@ var languages = []*language{
 	{name: "Scala", extensions: []string{".scala"}, manifests: jvmManifests, clients: jvmClients},
 	{name: "Groovy", extensions: []string{".groovy"}, manifests: jvmManifests, clients: jvmClients},
 	{name: "Java", read: true, extensions: []string{".java"}, manifests: jvmManifests, clients: []client{
-		byManifest("Spring Cloud Stream", `spring-cloud-(?:starter-stream-rabbit|stream-binder-rabbit)`),
 		byManifest("SmallRye Messaging", `(?:quarkus|smallrye)[\w-]*messaging-rabbitmq`), byManifest("Camel", `camel-(?:spring-)?rabbitmq`),
 		byImport("a channel of the Java client", "rabbitmq", `\.basicConsume\(|\.queueBind\(|import com\.rabbitmq\.client\.(?:ConnectionFactory|\*);[\s\S]*\.basicPublish\(`),
 		byImport("a reactive client", "rabbitmq", `^import\s+(?:reactor|io\.vertx|io\.micronaut)\.rabbitmq`),
 		byImport("the stream client", "rabbitmq", `^import\s+com\.rabbitmq\.(?:stream|client\.amqp)\.`),
 	}},
 	{name: "PHP", read: true, extensions: []string{".php", ".yaml", ".yml", ".neon"}, manifests: []string{"composer.json"}, clients: []client{
-		composer("php-amqplib/rabbitmq-bundle"), composer("emag-tech-labs/rabbitmq"), composer("enqueue/amqp"), composer("bunny/bunny"), composer("swarrot/"),
+		composer("enqueue/amqp"), composer("bunny/bunny"), composer("swarrot/"),
 		composer("jwage/phpamqplib"), composer("vladimir-yuldashev/laravel-queue-rabbitmq"), composer("bschmitt/laravel-amqp"),
-		byImport("php-amqplib", "PhpAmqpLib", `PhpAmqpLib\\`), byImport("ext-amqp", "AMQP", `new \\?AMQP(?:Exchange|Queue)\(`),
 	}},
 }
 

@@ -19,6 +19,8 @@ var (
 	// Noting holds the calls that take the key only to note it or pass it on, as a check for duplicates or a request's builder does.
 	Noting = list("only notes the key", starts("exists save insert count persist setnx set put add append"),
 		has("header* uri param* tag* body attribute* subject"))
+	// Choosing holds the calls by which code, or a framework, may pick a handler.
+	Choosing = list("may choose a handler", is("get-class is-instance publish-event dispatch invoke get-bean equals equals-ignore-case starts-with"))
 	// Saving holds the calls that give back the object that they store.
 	Saving = list("stores an object and gives it back", starts("save"))
 	// Adding holds the calls that add to a collection.

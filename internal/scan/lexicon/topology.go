@@ -5,7 +5,7 @@ import "strings"
 // The failure path is found by how queues and exchanges are wired. Names count only where that shows nothing.
 var (
 	// WaitingQueue is the only hint for a queue whose messages carry their own expiry.
-	WaitingQueue = list("names a queue in which messages wait", has(numbered("retry retries delay delayed wait backoff ttl")))
+	WaitingQueue = list("names a queue in which messages wait", has(numbered("retry retries delay delayed wait waiting backoff ttl")))
 
 	// RetryQueue holds the waiting queues for second attempts, whose messages are events that are already known.
 	RetryQueue = list("names a queue for second attempts", has("*retry* *retrie* *backoff* back-off"))

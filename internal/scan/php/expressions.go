@@ -68,7 +68,11 @@ func (l *lowerer) expression(n *syntax.Node) *ir.Node {
 		if operator == "instanceof" {
 			return ir.Make(ir.InstanceOf, n, "", get("left"), l.scope(n.Get("right")))
 		}
-		return ir.Make(ir.Binary, n, cmp.Or(operators[operator], operator), get("left"), get("right"))
+		left, right := get("left"), get("right")
+		if operator == "<<" && right != nil && (right.Op == ir.Lambda || right.Op == ir.Reference) { // $name |> trim(...)
+			return ir.Make(ir.Invoke, n, "", right, left)
+		}
+		return ir.Make(ir.Binary, n, cmp.Or(operators[operator], operator), left, right)
 	case "unary_op_expression":
 		if operator == "!" {
 			return ir.Make(ir.Not, n, "", get("argument"))

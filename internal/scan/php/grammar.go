@@ -30,6 +30,9 @@ func parse(text string) syntax.Tree {
 	if len(tree.Rejections) == 0 {
 		return tree
 	}
+	if strings.Contains(text, " |> ") || strings.Contains(text, "\t|> ") { // nor the pipe, for which a shift stands in
+		return parse(strings.NewReplacer(" |> ", " << ", "\t|> ", "\t<< ").Replace(text))
+	}
 	start := enumStart.FindStringIndex(text)
 	if start == nil {
 		return tree

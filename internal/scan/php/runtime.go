@@ -2,6 +2,7 @@ package php
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
@@ -43,6 +44,18 @@ func (m *runtime) copyArray(v interpret.Value, depth int) interpret.Value {
 		copied.Entries[i].Value = m.copyArray(e.Value, depth+1)
 	}
 	return copied
+}
+
+// Global gives $_ENV and $_SERVER as objects whose "index" is getenv.
+func (m *runtime) Global(name string) interpret.Value {
+	if name = strings.TrimPrefix(name, "$"); name != "_ENV" && name != "_SERVER" {
+		return nil
+	}
+	variables := m.NewObject(name, nil)
+	variables.Model = func(c *interpret.Call) interpret.Value {
+		return m.Library(&interpret.Call{Name: "getenv", Args: c.Args}, nil)
+	}
+	return variables
 }
 
 func (m *runtime) Standard(c *interpret.Call) interpret.Value {

@@ -12,6 +12,9 @@ import (
 func (m *Machine) branch(n *ir.Node) Value {
 	defer m.rejoin(n, m.byContent)
 	tested := m.eval(n.Kids[0])
+	if u, unknown := tested.(*Unknown); unknown && u.Setting && n.Op == ir.Conditional && n.Kids[1] == nil { // setting ?: default
+		return m.OrDefault(u, m.eval(n.Kids[2]))
+	}
 	holds, at := m.space.Blur(m.truth(tested), maxCondition), m.position(n)
 	m.test(dispatch.If, at, []dispatch.Case{{Taken: holds, Skipped: m.space.Not(holds), At: at}})
 	var troubledIf, troubledElse bool

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
@@ -18,6 +19,8 @@ type CallGraph struct {
 	callers       map[string][]*ir.Method
 	relevant      map[*ir.Method]bool
 	constructions map[*ir.Class]facts.Position
+	// choosers is worked out on first use.
+	choosers map[*ir.Method]bool
 	// mentions holds the short names of the types that each class names, and definers counts the methods with each name.
 	mentions map[*ir.Class]map[string]bool
 	definers map[string]int
@@ -177,17 +180,20 @@ func (g *CallGraph) calledAs(method *ir.Method) string {
 	return g.program.Fold(method.Name)
 }
 
-// mark makes methods relevant, and all that may lead to them. Every possible caller of a
-// relevant method is relevant already, so the search stops at one.
-func (g *CallGraph) mark(methods ...*ir.Method) {
+// mark makes methods relevant, and all that may lead to them.
+func (g *CallGraph) mark(methods ...*ir.Method) { g.spread(g.relevant, methods...) }
+
+// spread adds methods to a set, with all that may call them. Every possible caller of a
+// member is a member already, so the search stops at one.
+func (g *CallGraph) spread(set map[*ir.Method]bool, methods ...*ir.Method) {
 	for methods = slices.Clone(methods); len(methods) > 0; methods = methods[1:] {
 		callee := methods[0]
-		if g.relevant[callee] {
+		if set[callee] {
 			continue
 		}
-		g.relevant[callee] = true
+		set[callee] = true
 		for _, caller := range g.callers[g.calledAs(callee)] {
-			if !g.relevant[caller] && g.mayCall(caller, callee) {
+			if !set[caller] && g.mayCall(caller, callee) {
 				methods = append(methods, caller)
 			}
 		}
@@ -225,4 +231,36 @@ func (g *CallGraph) onlyIdleCodeUses(name string, depth int) bool {
 	return depth < 4 && !slices.ContainsFunc(g.callers[name], func(caller *ir.Method) bool {
 		return calledByFramework(caller) || annotated(caller, lexicon.Overriding) || !g.onlyIdleCodeUses(g.calledAs(caller), depth+1)
 	})
+}
+
+// mayChoose reports whether a method, or one that it seems to call, has code that could tell messages apart.
+func (g *CallGraph) mayChoose(method *ir.Method) bool {
+	if g.choosers == nil {
+		g.choosers = map[*ir.Method]bool{}
+		for _, class := range g.program.Scopes {
+			for _, candidate := range class.Methods {
+				if chooses(candidate.Body) {
+					g.spread(g.choosers, candidate)
+				}
+			}
+		}
+	}
+	return g.choosers[method]
+}
+
+// chooses looks for a switch, a test of a class, a computed call, an event's name, or a word such as "type".
+func chooses(body *ir.Node) (found bool) {
+	body.Walk(func(n *ir.Node) {
+		switch n.Op {
+		case ir.Switch, ir.InstanceOf, ir.Dynamic, ir.ClassLiteral:
+			found = true
+		case ir.String:
+			found = found || dispatch.NamesEvent(n.Text, "") || lexicon.Discriminator.Has(n.Text)
+		case ir.Call, ir.Member:
+			_, property := Property(n.Text)
+			found = found || lexicon.Discriminator.Has(property) || lexicon.Choosing.Has(n.Text)
+		default:
+		}
+	})
+	return found
 }

@@ -83,12 +83,19 @@ func (m *Machine) Merged(lists ...Value) *List {
 	return l
 }
 
+// IndexOperator is the name of the call that a modelled object gets for "o[key]".
+const IndexOperator = "[]"
+
 // Index looks a key up in a map, or a place in a list.
 func (m *Machine) Index(container, key Value) Value {
 	return m.Each(container, func(container Value) Value {
 		switch c := container.(type) {
 		case Null:
 			return c
+		case *Object:
+			if c.Model != nil {
+				return c.Model(&Call{Receiver: c, Name: IndexOperator, Args: []Value{key}})
+			}
 		case *List:
 			return m.lookup(c, key, dispatch.Registry)
 		case *Received:

@@ -143,7 +143,9 @@ func (m *Machine) binary(n *ir.Node) Value {
 func (m *Machine) orElse(v Value, otherwise func() Value) Value {
 	return m.Each(v, func(v Value) Value {
 		m.noteOptional(v)
-		if u, unknown := v.(*Unknown); unknown {
+		if u, unknown := v.(*Unknown); unknown && u.Setting {
+			return m.OrDefault(u, otherwise())
+		} else if unknown {
 			v = m.either(m.isNull(u), Null{}, u)
 		}
 		return m.Each(v, func(v Value) Value {

@@ -220,7 +220,7 @@ func (m *Machine) Arguments(v Value) (arguments facts.Arguments, all bool) {
 		value := m.Narrow(e.Value)
 		text, fixed := Fixed(value)
 		flag, isFlag := value.(Bool)
-		if !named || !fixed && (!isFlag || Flag(flag) == nil) || lexicon.Secret.Has(name) || credentials.MatchString(text) {
+		if !named || !fixed && value != (Null{}) && (!isFlag || Flag(flag) == nil) || lexicon.Secret.Has(name) || credentials.MatchString(text) {
 			all = false
 			continue
 		}
@@ -229,6 +229,8 @@ func (m *Machine) Arguments(v Value) (arguments facts.Arguments, all bool) {
 		}
 		if number, ok := value.(Number); ok {
 			arguments[name] = float64(number)
+		} else if value == (Null{}) { // a binding that asks only for the header to be there
+			arguments[name] = nil
 		} else if arguments[name] = text; isFlag {
 			arguments[name] = flag == True
 		}

@@ -56,11 +56,11 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 	irrelevant := !m.Thorough && !m.Graph.relevant[method] && !slices.ContainsFunc(c.Args, m.mayDecide)
 	if repeatable && (m.followed[call] || irrelevant && m.idle(method, c)) || irrelevant && m.abandoned[method] >= 2 {
 		if irrelevant {
-			m.abandon(c)
+			m.abandon(method, c)
 		}
 		return m.refine(m.derived(method.Name, method.Name+" is too large to follow", c.Args...), m.lateBound(method.Returns))
 	} else if irrelevant {
-		m.limit = min(limit, m.steps+m.irrelevantBudget(c))
+		m.limit = min(limit, m.steps+m.irrelevantBudget(method, c))
 	}
 	isService := (isObject && o.Managed || method.Static) && !m.Thorough
 	if isService && entry.Size() > maxCondition { // each test within would cost as much as the path is long
@@ -71,7 +71,7 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 	if m.limit = limit; gaveUp && !m.exhausted() {
 		m.path = entry
 		m.abandoned[method]++
-		m.abandon(c)
+		m.abandon(method, c)
 		result = m.derived(method.Name, method.Name+" is too large to follow", c.Args...)
 	} else if repeatable && !gaveUp && m.steps-start > costlySteps && !informative(result) && entry != logic.False {
 		m.followed[call] = true
@@ -96,22 +96,31 @@ func (m *Machine) mayDecide(arg Value) bool {
 	return selects
 }
 
+// mayChoose reports whether a call could tell messages apart: by its code, its arguments, or the methods of the payload's class.
+func (m *Machine) mayChoose(method *ir.Method, c *Call) bool {
+	return m.Graph.mayChoose(method) || slices.ContainsFunc(c.Args, func(arg Value) bool {
+		r, received := arg.(*Received)
+		return m.mayDecide(arg) || received && r.ClassIn != nil
+	})
+}
+
 // irrelevantBudget is larger for a call that gets the whole payload before any work is done, as that may still choose among messages.
-func (m *Machine) irrelevantBudget(c *Call) int {
+func (m *Machine) irrelevantBudget(method *ir.Method, c *Call) int {
 	isPayload := func(arg Value) bool {
 		r, received := arg.(*Received)
 		return received && r.Subject.Field == facts.FieldBody && r.Subject.Path == ""
 	}
-	if m.recorder == nil || !slices.ContainsFunc(c.Args, isPayload) || m.recorder.Worked(m.path) || m.recorder.Selective(m.path) {
+	if m.recorder == nil || !slices.ContainsFunc(c.Args, isPayload) || m.recorder.Worked(m.path) || m.recorder.Selective(m.path) ||
+		!m.mayChoose(method, c) {
 		return irrelevantSteps
 	}
 	return dispatcherSteps
 }
 
 // abandon accounts for a call that was not followed to its end.
-func (m *Machine) abandon(c *Call) {
+func (m *Machine) abandon(method *ir.Method, c *Call) {
 	m.lend(c)
-	if m.recorder != nil && !m.recorder.Worked(m.path) && m.derived("", "", c.Args...).FromMessage {
+	if m.recorder != nil && !m.recorder.Worked(m.path) && m.derived("", "", c.Args...).FromMessage && m.mayChoose(method, c) {
 		m.Lose("the code that gets the message is too large or too deep to follow")
 	}
 	m.Do(dispatch.Work)
@@ -126,7 +135,7 @@ func (m *Machine) run(method *ir.Method, this Value, static *ir.Class, c *Call, 
 	}
 	if running > 1 || caller.depth > maxCallDepth {
 		if running <= 1 {
-			if m.abandon(c); m.Graph.relevant[method] {
+			if m.abandon(method, c); m.Graph.relevant[method] {
 				m.Report(bounds.Depth.Reached(caller.at))
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -170,4 +171,13 @@ func (m *Machine) FromSetting(v Value, name string, at facts.Position, assumed b
 		text.Sources = append(text.Sources, Source{name, at})
 		return text
 	})
+}
+
+// OrDefault gives a setting that nothing sets its default, if that is a name and does not merely stand in for one.
+func (m *Machine) OrDefault(setting, fallback Value) Value {
+	u, unset := setting.(*Unknown)
+	if name, fixed := Fixed(fallback); unset && fixed && name != "" && !lexicon.StandIn.Has(name) {
+		return m.FromSetting(fallback, u.Name, facts.Position{}, true)
+	}
+	return setting
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 )
@@ -58,7 +57,7 @@ func (s *scanner) anonymous(name string) value {
 			name = strings.TrimPrefix(method.Class.Name, method.Class.File.Package+".") + "." + method.Name
 		}
 	}
-	return s.Text(&interpret.Unknown{Name: strings.TrimSpace(facts.ServerNamed + " " + name)})
+	return s.ServerNamed(name)
 }
 
 func (s *scanner) newDeclarable(c *interpret.Call) value {
@@ -168,12 +167,20 @@ func (s *scanner) bindingMethod(old *interpret.Object, c *interpret.Call) value 
 		b.Fields["header"] = first
 	case "matches":
 		s.Put(arguments, b.Fields["header"], first)
+	case "exists":
+		s.Put(arguments, b.Fields["header"], interpret.Null{})
+	case "exist":
+		s.Elements(b.Fields["header"], func(_, name value) { s.Put(arguments, name, interpret.Null{}) })
 	case "whereAll", "whereAny":
 		s.Put(arguments, interpret.Literal("x-match"), interpret.Literal(strings.ToLower(c.Name[len("where"):])))
+		if _, named := first.(*interpret.Text); named {
+			b.Fields["header"] = interpret.ListOf(c.Args...)
+			break
+		}
 		fallthrough
 	case "and":
 		b.Fields["arguments"] = s.Merged(arguments, first)
-	case "noargs", "match", "exists", "exist":
+	case "noargs", "match":
 	default:
 		return nil
 	}

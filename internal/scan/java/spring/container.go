@@ -63,7 +63,7 @@ func (s *scanner) Manages(c *ir.Class) bool {
 		return true
 	}
 
-	return len(s.annotated(&c.Declaration, stereotypes...)) > 0
+	return s.imports[c] || len(s.annotated(&c.Declaration, stereotypes...)) > 0
 }
 
 func (s *scanner) findBeans() {
@@ -226,6 +226,11 @@ func (s *scanner) Inject(owner *ir.Class, f *ir.Field) value {
 	}
 	if f.Type.Short() == "RabbitProperties" && s.ClassOf(f.Type) == nil {
 		return s.bootProperties()
+	}
+	if qualifier := text(s.Evaluate(f.Class, f.Annotation("Qualifier", "Resource").Arg(0, "value", "name"))); len(f.Type.Args) > 0 && qualifier != "" {
+		if named := s.beanNamed(qualifier); interpret.AsList(named) != nil {
+			return named
+		}
 	}
 	if element := f.Type.Element(); !isProvider(f.Type) && len(s.candidates(element)) > 0 &&
 		s.ClassOf(f.Type) == nil && (s.ClassOf(element) != nil || element.From(amqpPackage)) {

@@ -111,8 +111,10 @@ func (s *scanner) tell(l eventListener, event value) {
 }
 
 var (
-	conditionWord = regexp.MustCompile(`'[^']*'|T\([\w.]+\)|#root\.(?:event|args\[0\])|#\w+|\?\.|\b(?:or|and|not|eq|ne)\b`)
-	javaOperators = map[string]string{"or": "||", "and": "&&", "not": "!", "eq": "==", "ne": "!=", "?.": "."}
+	conditionWord = regexp.MustCompile(`'[^']*'|T\([\w.]+\)|#root\.(?:event|args\[0\])|#\w+|\?\.|\b(?:or|and|not|eq|ne|headers|payload)\b`)
+	javaOperators = map[string]string{
+		"or": "||", "and": "&&", "not": "!", "eq": "==", "ne": "!=", "?.": ".", "headers": "event.headers", "payload": "event.payload",
+	}
 )
 
 // conditionHolds evaluates a listener's condition, which is Java but for its spelling. It gives nil if that does not parse.
@@ -128,6 +130,7 @@ func (s *scanner) conditionHolds(l eventListener, event value) *logic.Cond {
 		}
 		return javaOperators[word]
 	})
+	source = strings.ReplaceAll(source, "event.event.", "event.") // #event.payload
 	file := java.Lower(l.condition.At.File, strings.Repeat("\n", l.condition.At.Line-1)+"class C { static boolean condition(Object event) { return "+source+"; } }")
 	if len(file.Problems) > 0 || len(file.Classes) != 1 || len(file.Classes[0].Methods) != 1 {
 		return nil

@@ -52,7 +52,9 @@ func (m *module) survey(l *application.Loader) {
 	if m.surveyed {
 		return
 	}
-	m.surveyed = true
+	if m.surveyed = true; rabbitBinder.MatchString(m.build) && len(m.sources) > 0 {
+		m.evidence = m.buildFile
+	}
 	for _, path := range m.sources {
 		text := l.Peek(path)
 		m.starts = m.starts || strings.Contains(text, "SpringApplication") && startsSpring.MatchString(text) ||
@@ -66,7 +68,7 @@ func (m *module) survey(l *application.Loader) {
 func (m *module) application(l *application.Loader, libraries []*module) *application.Application {
 	app := &application.Application{
 		Program: naming.Program{Dir: l.Relative(m.dir), Module: cmp.Or(m.name, "app")}, Language: java.Language, Framework: "Spring",
-		Manifest: cmp.Or(m.buildFile, m.evidence), Sources: m.sources, Sinks: interpret.Sinks{Names: sinks, Packages: []string{amqpPackage, "com.rabbitmq"}},
+		Manifest: cmp.Or(m.buildFile, m.evidence), Sources: m.sources, Sinks: interpret.Sinks{Names: sinks, Packages: []string{amqpPackage, streamPackage, "com.rabbitmq"}},
 		Signs: []string{amqpPackage}, Runtime: []string{"java", "jdk", "jre", "maven", "gradle", "temurin", "corretto"},
 	}
 	for _, library := range libraries {

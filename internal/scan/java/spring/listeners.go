@@ -79,13 +79,7 @@ func (s *scanner) staysStopped(autoStartup value) bool {
 }
 
 func (s *scanner) addConsumers(queues []value, at facts.Position, d facts.Dispatch, receiving facts.Receiving) {
-	s.eachName(interpret.ListOf(queues...), 0, func(name value) {
-		s.Texts([]value{name}, func(names []*interpret.Text) {
-			c := facts.Consumer{Evidence: facts.Evidence{At: at}, Dispatch: d, Receiving: receiving}
-			c.Queue = s.Name(names[0], interpret.Queue, "consumer", &c.Evidence)
-			s.Service.Consumers = append(s.Service.Consumers, c)
-		})
-	})
+	s.eachName(interpret.ListOf(queues...), 0, func(name value) { s.AddConsumer(name, at, d, receiving) })
 }
 
 // subject gives the part of a message that names its class, or nil if that is not known.

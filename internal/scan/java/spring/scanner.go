@@ -37,24 +37,29 @@ type scanner struct {
 	// remoteSettings is set where settings come from a server whose files are not in the scanned tree.
 	remoteSettings bool
 	// scanned holds the packages and classes from which the container takes components, and is nil for all.
-	scanned           []string
+	scanned []string
+	// imports holds the classes that are components because something names them, as @Import does.
+	imports           map[*ir.Class]bool
 	beans, converters []*bean
 	byType            map[string][]*bean
 	template          *interpret.Object
 	// containers holds the listener containers that code has made.
 	containers []*interpret.Object
+	// streams is set where the application has Spring Cloud Stream's binder for RabbitMQ.
+	streams bool
 	// requeues is where the listener being followed puts a message back.
 	requeues facts.Position
 }
 
 func read(r *application.Run, modules []*module) {
-	s := &scanner{Run: r, byType: map[string][]*bean{}}
+	s := &scanner{Run: r, imports: map[*ir.Class]bool{}, byType: map[string][]*bean{}}
 	r.Use(s)
 	top := &ir.Class{File: &ir.File{}}
 	s.Isolated(top, func() {
 		s.readSettings(modules)
 		s.Renames = s.renames()
 		s.findScanned(modules)
+		s.findImports()
 		s.findBeans()
 		s.byType, s.converters = map[string][]*bean{}, s.findConverters()
 		s.defaultTemplate()
@@ -70,6 +75,9 @@ func read(r *application.Run, modules []*module) {
 		if class.Instantiable() && s.exists(class) {
 			s.readListeners(class)
 		}
+	}
+	if s.streams = usesBinder(modules); s.streams {
+		s.readStreams(top)
 	}
 	s.EnterRest(s.callable)
 	for i := 0; i < len(s.containers); i++ {
@@ -171,6 +179,20 @@ func (s *scanner) addScanned(class *ir.Class) {
 	}
 }
 
+func (s *scanner) findImports() {
+	for _, name := range s.scanned {
+		s.imports[s.Class(name)] = true
+	}
+	for _, class := range s.Classes {
+		for _, a := range s.annotated(&class.Declaration, "Import", "ImportAutoConfiguration") {
+			for _, n := range a.Arg(0, "value", "classes").Items() {
+				imported := s.Class(text(s.Evaluate(class, n)))
+				s.imports[imported] = s.imports[imported] || s.loaded(class)
+			}
+		}
+	}
+}
+
 func (s *scanner) loaded(class *ir.Class) bool {
 	return s.scanned == nil || s.Owns(class) ||
 		slices.ContainsFunc(s.scanned, func(name string) bool { return name == "" || strings.HasPrefix(class.Name+".", name+".") })
@@ -182,6 +204,8 @@ func (s *scanner) Constant(class, name string) value {
 	switch {
 	case class == "AmqpHeaders":
 		return interpret.Literal(cmp.Or(headers[name], "amqp_"+strings.ToLower(name)))
+	case (name == "INPUT" || name == "OUTPUT") && slices.Contains([]string{"Sink", "Source", "Processor"}, class):
+		return interpret.Literal(strings.ToLower(name))
 	case class == "ExchangeTypes":
 		return interpret.Literal(strings.ToLower(name))
 	case name == "DEFAULT_CLASSID_FIELD_NAME":
@@ -196,7 +220,9 @@ func (s *scanner) Constant(class, name string) value {
 // Call models Spring AMQP, and the environment.
 func (s *scanner) Call(c *interpret.Call) value {
 	t := interpret.TypeOf(c.Receiver)
-	if class := s.ClassOf(t); class != nil && !class.Parent.From(amqpPackage) {
+	if v := s.streamMethod(c); v != nil {
+		return v
+	} else if class := s.ClassOf(t); class != nil && !class.Parent.From(amqpPackage) {
 		return nil
 	}
 	if strings.HasSuffix(t.Short(), "Environment") && (c.Name == "getProperty" || c.Name == "getRequiredProperty") && text(c.Arg(0, "")) != "" {

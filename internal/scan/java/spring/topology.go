@@ -22,11 +22,14 @@ func (s *scanner) declare(v value, depth int) {
 		case o.Type.Name == "Declarables":
 			s.declare(o.Fields["declarables"], depth+1)
 		case o.Type.Name == "Queue":
-			s.declareQueue(o)
+			s.DeclareQueue(declarationOf(o))
 		case o.Type.Name == "Exchange":
 			s.declareExchange(o)
 		case o.Type.Name == "Binding":
-			s.declareBinding(o)
+			s.Bind(interpret.Binding{
+				At: cmp.Or(o.At, s.Here()), Exchange: o.Fields["exchange"], Destination: o.Fields["destination"], Key: o.Fields["routingKey"],
+				Arguments: o.Fields["arguments"], ToExchange: text(o.Fields["destinationType"]) == "EXCHANGE",
+			})
 		}
 		return nil
 	})
@@ -36,55 +39,20 @@ func (s *scanner) flag(o *interpret.Object, name string) *bool {
 	return interpret.Flag(s.Narrow(o.Fields[name]))
 }
 
-func (s *scanner) declareQueue(o *interpret.Object) {
-	s.Texts([]value{o.Fields["name"]}, func(names []*interpret.Text) {
-		q := facts.Queue{
-			Evidence: facts.Evidence{At: o.At}, Durable: s.flag(o, "durable"), AutoDelete: s.flag(o, "autoDelete"), Exclusive: s.flag(o, "exclusive"),
-		}
-		q.Name = s.Name(names[0], interpret.Queue, "", &q.Evidence)
-		q.Arguments, q.AllArguments = s.Arguments(o.Fields["arguments"])
-		s.Service.Queues = append(s.Service.Queues, q)
-	})
+func declarationOf(o *interpret.Object) interpret.Declaration {
+	return interpret.Declaration{
+		At: o.At, Name: o.Fields["name"], Type: o.Fields["type"], Arguments: o.Fields["arguments"],
+		Durable: o.Fields["durable"], AutoDelete: o.Fields["autoDelete"], Exclusive: o.Fields["exclusive"], Internal: o.Fields["internal"],
+	}
 }
 
 func (s *scanner) declareExchange(o *interpret.Object) {
-	s.Texts([]value{o.Fields["name"]}, func(names []*interpret.Text) {
-		e := facts.Exchange{
-			Evidence: facts.Evidence{At: o.At}, Type: text(s.Narrow(o.Fields["type"])), Durable: s.flag(o, "durable"),
-			AutoDelete: s.flag(o, "autoDelete"), Internal: s.flag(o, "internal"),
-		}
-		arguments := o.Fields["arguments"]
-		if facts.IsTrue(s.flag(o, "delayed")) {
-			arguments, e.Type = s.Merged(arguments, &interpret.List{Entries: []interpret.Entry{pair("x-delayed-type", interpret.Literal(e.Type))}}),
-				"x-delayed-message"
-		}
-		e.Arguments, e.AllArguments = s.Arguments(arguments)
-		if e.Name = s.Name(names[0], interpret.Exchange, "", &e.Evidence); e.Name.Text != "" {
-			s.Service.Exchanges = append(s.Service.Exchanges, e)
-		}
-	})
-}
-
-func (s *scanner) declareBinding(o *interpret.Object) {
-	key := o.Fields["routingKey"]
-	if interpret.Absent(key) {
-		key = interpret.Literal("")
+	d := declarationOf(o)
+	if facts.IsTrue(s.flag(o, "delayed")) {
+		delayed := &interpret.List{Entries: []interpret.Entry{pair("x-delayed-type", d.Type)}}
+		d.Arguments, d.Type = s.Merged(d.Arguments, delayed), interpret.Literal("x-delayed-message")
 	}
-	s.Texts([]value{o.Fields["exchange"], o.Fields["destination"], key}, func(names []*interpret.Text) {
-		if interpret.UnusedIn(names...) {
-			return
-		}
-		b := facts.Binding{
-			Evidence: facts.Evidence{At: cmp.Or(o.At, s.Here())}, ToExchange: text(o.Fields["destinationType"]) == "EXCHANGE",
-			Constant: interpret.ConstantOf(names[2]),
-		}
-		role := map[bool]interpret.Role{true: interpret.Exchange, false: interpret.Queue}[b.ToExchange]
-		b.Exchange, b.Destination = s.Name(names[0], interpret.Exchange, "binding", &b.Evidence), s.Name(names[1], role, "binding", &b.Evidence)
-		b.Key = s.Name(names[2], interpret.Key, "binding", &b.Evidence)
-		if b.Arguments, _ = s.Arguments(o.Fields["arguments"]); b.Exchange.Text != "" {
-			s.Service.Bindings = append(s.Service.Bindings, b)
-		}
-	})
+	s.DeclareExchange(d)
 }
 
 // attribute evaluates one string of an annotation, or gives nil. The first name may be left out in the source if it is "value".

@@ -131,6 +131,9 @@ func (s *scanner) routes(name string) (transports []string) {
 			transports = append(transports, names(s.Evaluate(class, class.Annotation("AsMessage").Arg(0, "transport")))...)
 		}
 	}
+	if len(transports) == 0 {
+		transports = s.routesByAttribute(s.Class(name))
+	}
 	return slices.Compact(slices.Sorted(slices.Values(transports)))
 }
 

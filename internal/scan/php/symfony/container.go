@@ -145,7 +145,9 @@ func (s *scanner) Inject(owner *ir.Class, param *ir.Field) interpret.Value {
 	if v = cmp.Or(v, s.Evaluate(param.Class, autowire.Arg(0, "value"))); v != nil {
 		return s.resolveServices(s.expand(v, param.At), 0)
 	}
-	if param.Type.Short() == busType {
+	if param.Type.From(bundleNamespace) {
+		return s.producer(cmp.Or(text(s.Evaluate(param.Class, param.Annotation("Target").Arg(0, "name"))), param.Name))
+	} else if param.Type.Short() == busType {
 		wanted := plain(cmp.Or(text(s.Evaluate(param.Class, param.Annotation("Target").Arg(0, "name"))), param.Name))
 		for name := range s.middleware {
 			if plain(name) == wanted {
@@ -193,6 +195,8 @@ func (s *scanner) serviceClass(id string) *ir.Class {
 func (s *scanner) service(id string) interpret.Value {
 	if name, ok := strings.CutPrefix(id, "messenger.transport."); ok && s.transport(name) != nil {
 		return s.NewObject(senderType, map[string]interpret.Value{"name": interpret.Literal(name)})
+	} else if producer := s.producer(cmp.Or(strings.TrimPrefix(text(s.services.Entry(id).Value), "@"), id)); producer != nil {
+		return producer
 	} else if s.middleware[id] != nil {
 		return s.bus(id)
 	} else if id == "messenger.default_bus" || id == "messenger.bus.default" || id == "message_bus" {

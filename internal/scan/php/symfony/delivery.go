@@ -8,6 +8,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
+	"github.com/evcatalog/evcatalog/internal/scan/php/amqp"
 )
 
 const receivedStamp = "AmqpReceivedStamp"
@@ -140,7 +141,10 @@ func (s *scanner) onAnotherBus(h handler) *logic.Cond {
 	return s.Tests.ClassIs(facts.Subject{Field: facts.FieldBus}, others)
 }
 
-// Header gives a header as it is.
+// Header gives a header as it is, or the property that it stands for.
 func (s *scanner) Header(name string) *interpret.Received {
+	if name == amqp.TypeHeader {
+		return interpret.Part(facts.FieldType, "")
+	}
 	return interpret.Part(facts.FieldHeader, name)
 }

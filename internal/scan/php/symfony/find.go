@@ -3,9 +3,12 @@
 // Transports, routing and service tags come from the configuration of the prod
 // environment. Publishes and handlers come from following the code, with the
 // bus, envelopes and stamps modelled here.
+//
+// It also hosts PHP's own clients. An application without Symfony is read as one whose configuration is empty.
 package symfony
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"path/filepath"
@@ -14,6 +17,8 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/scan/php"
+	"github.com/evcatalog/evcatalog/internal/scan/php/amqp"
+	"github.com/evcatalog/evcatalog/internal/scan/source"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
@@ -39,6 +44,12 @@ func Find(l *application.Loader) (apps []*application.Application) {
 			dirs = append(dirs, kernelConfig.FindStringSubmatch(path)[1])
 		}
 	}
+	clients := clientUsers(l, packages)
+	for dir := range clients {
+		if !slices.ContainsFunc(dirs, func(kernel string) bool { return source.Within(dir, kernel) }) && !isRequired(packages[dir], packages) {
+			dirs = append(dirs, dir)
+		}
+	}
 	slices.Sort(dirs)
 	dirs = slices.Compact(dirs)
 	for _, dir := range dirs {
@@ -49,11 +60,47 @@ func Find(l *application.Loader) (apps []*application.Application) {
 				break
 			}
 		}
-		if evidence := p.messengerConfig(); evidence != "" {
+		client := cmp.Or(clients[dir], clients[p.manifest.dir])
+		for name := range p.manifest.Require {
+			for library, file := range clients {
+				if packages[library] != nil && packages[library].Name == name {
+					client = max(client, file)
+				}
+			}
+		}
+		p.usesClient = client != ""
+		if evidence := cmp.Or(p.messengerConfig(), client); evidence != "" {
 			apps = append(apps, p.application(evidence))
 		}
 	}
 	return apps
+}
+
+var clientUse = regexp.MustCompile(`PhpAmqpLib\\|AMQP(?:Exchange|Queue)\(|(?m)^` + bundleKey + `:`)
+
+// clientUsers gives a file that uses one of PHP's own clients, for each Composer package that has one. Code in no package is its folder's.
+func clientUsers(l *application.Loader, packages map[string]*manifest) map[string]string {
+	users := map[string]string{}
+	for _, path := range l.Files {
+		if extension := filepath.Ext(path); extension != ".php" && !(strings.Contains(path, "rabbit") && kernelConfig.MatchString(path)) || inTests(l.Relative(path)) {
+			continue
+		}
+		if text := l.Peek(path); (strings.Contains(text, "AMQP") || strings.Contains(text, bundleKey)) && clientUse.MatchString(text) {
+			dir := filepath.Dir(path)
+			for above := dir; l.Scanned(above) && above != filepath.Dir(above); above = filepath.Dir(above) {
+				if packages[above] != nil {
+					dir = above
+					break
+				}
+			}
+			users[dir] = cmp.Or(users[dir], path)
+		}
+	}
+	return users
+}
+
+func isRequired(library *manifest, packages map[string]*manifest) bool {
+	return library != nil && slices.ContainsFunc(slices.Collect(maps.Values(packages)), func(m *manifest) bool { return m.Require[library.Name] != "" })
 }
 
 var testFolder = regexp.MustCompile(`(?i)(^|/)(tests?|spec|features|fixtures)/|(^|/)var/cache/`)
@@ -70,19 +117,21 @@ type project struct {
 	others   []string
 	// uninstalled holds the contracts that it requires, and that are not on this machine.
 	uninstalled []string
+	// usesClient is set where it reaches the broker by other means than Messenger.
+	usesClient bool
 }
 
 // messengerConfig gives a file that configures Messenger, if anything also speaks of AMQP.
 func (p *project) messengerConfig() (path string) {
-	amqp := p.manifest.Require["symfony/amqp-messenger"] != "" || p.manifest.Require["ext-amqp"] != "" || p.manifest.Require["symfony/amqp-pack"] != ""
+	mentions := p.manifest.Require["symfony/amqp-messenger"] != "" || p.manifest.Require["ext-amqp"] != "" || p.manifest.Require["symfony/amqp-pack"] != ""
 	for _, file := range p.configFiles() {
 		if text := commentLine.ReplaceAllString(p.Peek(file), ""); strings.Contains(text, "messenger") || strings.Contains(text, "imports") {
-			if amqp = amqp || saysAMQP.MatchString(text); path == "" || strings.Contains(filepath.Base(file), "messenger") {
+			if mentions = mentions || saysAMQP.MatchString(text); path == "" || strings.Contains(filepath.Base(file), "messenger") {
 				path = file
 			}
 		}
 	}
-	if path == "" || !amqp && !p.hasBrokerAddress() {
+	if path == "" || !mentions && !p.hasBrokerAddress() {
 		return ""
 	}
 	return path
@@ -99,12 +148,17 @@ func (p *project) application(evidence string) *application.Application {
 		Runtime: []string{"php", "composer"}, AlwaysComposed: true,
 		Sinks: interpret.Sinks{
 			Names:    []string{"dispatch", "send", "handle", "AmqpStamp", "TransportNamesStamp"},
-			Anywhere: []string{"dispatchMessage"}, Packages: []string{`Symfony\Component\Messenger`},
+			Anywhere: append([]string{"dispatchMessage"}, amqp.Sinks...), Packages: []string{`Symfony\Component\Messenger`},
 		},
+	}
+	skipped := []string{"config", "var", "migrations", "templates", "public", "bin"}
+	if p.usesClient { // a worker may be a plain script
+		skipped, app.Signs = skipped[:4], append(app.Signs, "AMQP")
+		app.Sinks.Anywhere = append(app.Sinks.Anywhere, "publish", "consume")
 	}
 	for _, path := range p.Under(p.dir) {
 		first, _, _ := strings.Cut(filepath.ToSlash(path[len(p.dir)+1:]), "/")
-		if !slices.Contains([]string{"config", "var", "public", "migrations", "templates", "bin"}, first) && p.isOwn(path) {
+		if !slices.Contains(skipped, first) && p.isOwn(path) {
 			app.Sources = append(app.Sources, path)
 		}
 	}

@@ -34,6 +34,9 @@ func (x *expansion) value(v interpret.Value, depth int) interpret.Value {
 	if *x.budget--; *x.budget < 0 {
 		return x.unset("parameter", "the parameters expand too far")
 	}
+	if several, ok := v.(*interpret.Choice); ok { // code has set it in one of several ways, which seldom differ in a name
+		v = several.Alternatives[len(several.Alternatives)-1].Value
+	}
 	if l := interpret.AsList(v); l != nil {
 		expanded := &interpret.List{Open: l.Open, Entries: slices.Clone(l.Entries)}
 		for i, e := range l.Entries {

@@ -90,6 +90,8 @@ func (s *scanner) configure(o *interpret.Object, c *interpret.Call) interpret.Va
 	switch name := c.Name; {
 	case name == "env":
 		return interpret.Literal("prod")
+	case name == "getParameter" || name == "getExtensionConfig" || strings.HasPrefix(name, "has"):
+		return s.Unknown(name, "it is asked of the container while that is built")
 	case name == "import":
 		s.loadImport(s.configuring[len(s.configuring)-1], text(first))
 	case name == "extension" || name == "loadFromExtension" || name == "prependExtensionConfig":

@@ -9,6 +9,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/php/amqp"
 )
 
 // scanner is one pass over one application. It is the evaluator's Framework.
@@ -16,6 +17,7 @@ type scanner struct {
 	*application.Run
 	project     *project
 	environment environment
+	clients     *amqp.Clients
 
 	loaded map[string]bool
 	// configuring holds the PHP configuration files that are running.
@@ -29,7 +31,9 @@ type scanner struct {
 	parameters, services, messenger *interpret.List
 	transports                      []*transport
 	// routing holds the transports for each class, interface or wildcard, in lower case.
-	routing           map[string][]string
+	routing map[string][]string
+	// unreadRoutes is set where code adds routes that could not be followed.
+	unreadRoutes      bool
 	middleware        map[string][]string
 	defaultMiddleware map[string]interpret.Value
 	handlers          []handler
@@ -47,7 +51,7 @@ type scanner struct {
 
 func read(r *application.Run, p *project, d *deployment) {
 	s := &scanner{
-		Run: r, project: p, environment: p.environment(r.Deployed), loaded: map[string]bool{}, routing: map[string][]string{},
+		Run: r, clients: &amqp.Clients{Machine: r.Machine}, project: p, environment: p.environment(r.Deployed), loaded: map[string]bool{}, routing: map[string][]string{},
 		middleware: map[string][]string{}, defaultMiddleware: map[string]interpret.Value{},
 		parameters: &interpret.List{}, services: &interpret.List{}, messenger: &interpret.List{}, sending: sending{stamps: map[*interpret.Object]bool{}},
 	}
@@ -55,36 +59,42 @@ func read(r *application.Run, p *project, d *deployment) {
 	// Work that belongs to no class still needs a place in which to run.
 	top := &ir.Class{File: &ir.File{}}
 	s.Isolated(top, s.readConfiguration)
-	amqp := slices.DeleteFunc(slices.Clone(s.transports), func(t *transport) bool { return t.options == nil })
-	if len(amqp) == 0 {
+	brokers := slices.DeleteFunc(slices.Clone(s.transports), func(t *transport) bool { return t.options == nil })
+	if len(brokers) == 0 && !p.usesClient {
 		return
 	}
 	s.defined = map[*ir.Class][]*interpret.List{}
 	s.forcedBus = slices.ContainsFunc(d.workers(), func(w worker) bool { return w.forcesBus })
-	s.Service.Vhost, s.Renames = commonVhost(amqp), s.renames()
+	s.Service.Vhost, s.Service.VhostIsSet = commonVhost(brokers)
+	s.Renames = s.renames()
+	if slices.ContainsFunc(s.Classes, func(c *ir.Class) bool { return c.Annotation("AsMessage").Arg(1, "serializedTypeName") != nil }) {
+		s.Tests.SpellClasses(jsonClass, s.serializedName)
+	}
 	s.findHooks()
 	s.findClassAliases()
 	s.findHandlers()
 	s.findPossibleHandlers()
 	s.findIntercepted()
 	dispatches := map[*transport]facts.Dispatch{}
-	for _, t := range amqp {
+	for _, t := range brokers {
 		if queues, _ := t.queues(); len(queues) == 0 {
 			continue
 		}
-		if i := slices.IndexFunc(amqp, func(other *transport) bool {
+		if i := slices.IndexFunc(brokers, func(other *transport) bool {
 			return dispatches[other].Default.Verdict != "" && s.receivesAlike(t, other)
 		}); i >= 0 {
-			dispatches[t] = moved(dispatches[amqp[i]], amqp[i].at, t.at)
+			dispatches[t] = moved(dispatches[brokers[i]], brokers[i].at, t.at)
 		} else {
 			dispatches[t] = s.Consume(top, t.at, func() { s.receive(t) })
 		}
 	}
+	s.Enter(top, top.At, func() { s.readBundle(top) })
 	s.EnterRest(s.callable)
+	s.clients.Finish()
 	s.Isolated(top, func() {
 		s.finishSending()
-		consumption := s.consumption(amqp, d.workers())
-		for _, t := range amqp {
+		consumption := s.consumption(brokers, d.workers())
+		for _, t := range brokers {
 			use, consumed := consumption[t]
 			if s.declare(t, consumed); consumed {
 				s.addConsumers(t, use, dispatches[t])
@@ -104,6 +114,7 @@ func (s *scanner) callable(method *ir.Method) bool {
 }
 
 func (s *scanner) readConfiguration() {
+	s.loadExtensions()
 	for _, path := range s.project.configFiles() {
 		s.load(path)
 	}
@@ -118,6 +129,10 @@ func (s *scanner) readConfiguration() {
 		s.readTransports(messenger)
 		for _, e := range child(messenger, "routing").All() {
 			class := s.Fold(text(e.Key))
+			if class == "" {
+				s.unreadRoutes = true
+				continue
+			}
 			s.routing[class] = names(cmp.Or(interpret.AsList(e.Value).Entry("senders").Value, e.Value))
 		}
 		for _, bus := range child(messenger, "buses").All() {
@@ -201,5 +216,6 @@ func (s *scanner) Call(c *interpret.Call) interpret.Value {
 		}
 		return s.envelope(c.Arg(0, "envelope"))
 	}
-	return cmp.Or(s.busMethod(c), s.dispatcherMethod(c), s.locatorMethod(c), s.deliveryMethod(c), s.serializerMethod(c), s.configFunction(c))
+	return cmp.Or(s.busMethod(c), s.dispatcherMethod(c), s.locatorMethod(c), s.deliveryMethod(c), s.serializerMethod(c),
+		s.producerMethod(c), s.clients.Call(c), s.configFunction(c), s.settingFunction(c))
 }

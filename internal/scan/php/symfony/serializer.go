@@ -34,6 +34,14 @@ func (s *scanner) serializer(t *transport) (own *ir.Class, classIn *facts.Subjec
 	return nil, nil
 }
 
+// serializedName gives what Messenger's JSON serializer writes in the type header for a class.
+func (s *scanner) serializedName(name string) string {
+	if class := s.Class(name); class != nil {
+		return cmp.Or(text(s.Evaluate(class, class.Annotation("AsMessage").Arg(1, "serializedTypeName"))), name)
+	}
+	return name
+}
+
 // renames reports whether the Serializer component has been given code that may change a field's name.
 func (s *scanner) renames() bool {
 	return slices.ContainsFunc(s.documents, func(document *interpret.List) bool {
@@ -60,6 +68,9 @@ func (s *scanner) encode(t *transport, message, stamps interpret.Value, class st
 	own, classIn := s.serializer(t)
 	if classIn != nil && class != "" {
 		sent.Carries = []facts.Carried{{Field: classIn.Field, Path: classIn.Path, Value: class}}
+		if classIn == &jsonClass {
+			sent.Carries[0].Value = s.serializedName(class)
+		}
 	}
 	if own == nil {
 		return sent
@@ -105,7 +116,7 @@ func (s *scanner) serializerMethod(c *interpret.Call) interpret.Value {
 		return s.Each(message, func(message interpret.Value) interpret.Value {
 			written := &interpret.List{}
 			if class := s.classOf(message); class != "" && !native {
-				written = mapOf(interpret.Literal("type"), interpret.Literal(class))
+				written = mapOf(interpret.Literal("type"), interpret.Literal(s.serializedName(class)))
 			}
 			return mapOf(body, &interpret.Encoded{Value: message}, headers, written)
 		})

@@ -7,33 +7,17 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
+	"github.com/evcatalog/evcatalog/internal/scan/php/amqp"
 )
 
-// The flags of the amqp extension.
-const (
-	durable    = 2
-	passive    = 4
-	exclusive  = 8
-	autoDelete = 16
-	internal   = 32
-)
-
-// Constant gives the constants of the amqp extension.
+// Constant gives the constants of PHP's clients.
 func (s *scanner) Constant(class, name string) interpret.Value {
-	if class != "" {
-		return nil
-	}
-	return map[string]interpret.Value{
-		"AMQP_NOPARAM": interpret.Number(0), "AMQP_DURABLE": interpret.Number(durable), "AMQP_PASSIVE": interpret.Number(passive),
-		"AMQP_EXCLUSIVE": interpret.Number(exclusive), "AMQP_AUTODELETE": interpret.Number(autoDelete), "AMQP_INTERNAL": interpret.Number(internal),
-		"AMQP_EX_TYPE_TOPIC": interpret.Literal("topic"), "AMQP_EX_TYPE_DIRECT": interpret.Literal("direct"),
-		"AMQP_EX_TYPE_FANOUT": interpret.Literal("fanout"), "AMQP_EX_TYPE_HEADERS": interpret.Literal("headers"),
-	}[name]
+	return s.clients.Constant(class, name)
 }
 
 func flag(options *interpret.List, bit int) *bool {
-	flags, err := strconv.Atoi(text(cmp.Or[interpret.Value](options.Entry("flags").Value, interpret.Number(durable))))
-	if err != nil || flags&passive != 0 {
+	flags, err := strconv.Atoi(text(cmp.Or[interpret.Value](options.Entry("flags").Value, interpret.Number(amqp.Durable))))
+	if err != nil || flags&amqp.Passive != 0 {
 		return nil
 	}
 	return new(flags&bit != 0)
@@ -49,7 +33,7 @@ func (s *scanner) declare(t *transport, consumed bool) {
 		kind = interpret.Literal("fanout")
 	}
 	s.Texts([]interpret.Value{t.exchange()}, func(names []*interpret.Text) {
-		e := facts.Exchange{Type: text(kind), Durable: flag(options, durable), AutoDelete: flag(options, autoDelete), Internal: flag(options, internal)}
+		e := facts.Exchange{Type: text(kind), Durable: flag(options, amqp.Durable), AutoDelete: flag(options, amqp.AutoDelete), Internal: flag(options, amqp.Internal)}
 		e.At = cmp.Or(t.options.Entry("exchange").At, t.at)
 		e.Name = s.Name(names[0], interpret.Exchange, "", &e.Evidence)
 		if e.Arguments, e.AllArguments = s.Arguments(options.Entry("arguments").Value); !automatic {
@@ -84,7 +68,7 @@ func (s *scanner) declareQueue(t *transport, e interpret.Entry, automatic bool) 
 	options := interpret.AsList(e.Value)
 	s.Texts([]interpret.Value{e.Key}, func(names []*interpret.Text) {
 		q := facts.Queue{
-			Durable: flag(options, durable), AutoDelete: flag(options, autoDelete), Exclusive: flag(options, exclusive), Failures: s.isFailureTransport(t),
+			Durable: flag(options, amqp.Durable), AutoDelete: flag(options, amqp.AutoDelete), Exclusive: flag(options, amqp.Exclusive), Failures: s.isFailureTransport(t),
 		}
 		q.At = e.At
 		q.Name = s.Name(names[0], interpret.Queue, "", &q.Evidence)

@@ -22,6 +22,8 @@ type transport struct {
 	fromPath interpret.Value
 	// vhost is empty unless it is known.
 	vhost string
+	// vhostIsSet is true where a deployment gives it.
+	vhostIsSet bool
 	// published holds the classes that the application was seen to send to it.
 	published []string
 }
@@ -143,17 +145,19 @@ func (s *scanner) readDSN(t *transport) {
 	}
 	if configured := t.options.Entry("vhost").Value; configured != nil {
 		t.vhost = text(configured)
-	} else if first, _, _ := strings.Cut(strings.Trim(path, "/"), "/"); isAMQP && !strings.Contains(rest, facts.Hole) {
+	} else if first, _, _ := strings.Cut(strings.Trim(path, "/"), "/"); isAMQP && !strings.Contains(cmp.Or(first, rest), facts.Hole) {
 		t.vhost, _ = url.QueryUnescape(cmp.Or(first, "/"))
+		t.vhostIsSet = len(whole.Defaults) == 0
 	}
 }
 
 // commonVhost gives the vhost of all the transports, or "".
-func commonVhost(amqp []*transport) string {
-	if slices.ContainsFunc(amqp, func(t *transport) bool { return t.vhost != amqp[0].vhost }) || facts.WithoutPasswords(amqp[0].vhost) != amqp[0].vhost {
-		return ""
+func commonVhost(amqp []*transport) (vhost string, isSet bool) {
+	if len(amqp) == 0 || slices.ContainsFunc(amqp, func(t *transport) bool { return t.vhost != amqp[0].vhost }) ||
+		facts.WithoutPasswords(amqp[0].vhost) != amqp[0].vhost {
+		return "", false
 	}
-	return amqp[0].vhost
+	return amqp[0].vhost, amqp[0].vhostIsSet
 }
 
 // withOption sets "queues[audit][binding_keys][]" in a copy of the options.
