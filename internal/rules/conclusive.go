@@ -73,7 +73,7 @@ func Conclusive(c *catalog.Catalog, severities map[string]catalog.Severity) erro
 	consumes := slices.ContainsFunc(c.Queues, func(q *catalog.Queue) bool {
 		return q.Role == "" && !q.Replies && slices.ContainsFunc(consumersOf(q), concerned)
 	})
-	if !consumes {
+	if !consumes || slices.ContainsFunc(c.Findings, func(f catalog.Finding) bool { return f.Rule == unroutableEvent.ID }) {
 		return nil
 	}
 	return errors.New("nothing was checked: no delivery to a scanned consumer could be judged. If the bindings are kept outside the code, " +

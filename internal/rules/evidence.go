@@ -33,6 +33,7 @@ const (
 
 func (s *system) weighEvidence() {
 	s.live, s.filed, s.hidden = map[string]bool{}, map[string]bool{}, map[unseen]bool{}
+	filesBind := false
 	for _, e := range s.Exchanges {
 		s.live[e.Vhost] = s.live[e.Vhost] || e.Origins.Has(catalog.FromBroker)
 	}
@@ -41,6 +42,10 @@ func (s *system) weighEvidence() {
 	}
 	for _, b := range s.Bindings {
 		s.filed[b.Vhost] = s.filed[b.Vhost] || b.Origins.Has(catalog.FromFile)
+		filesBind = filesBind || s.filed[b.Vhost]
+	}
+	for _, e := range s.Exchanges { // a file that lists bindings also shows that a vhost of its own has none
+		s.filed[e.Vhost] = s.filed[e.Vhost] || filesBind && e.Origins.Has(catalog.FromFile)
 	}
 	for _, u := range s.Unresolved {
 		if u.Exchange != nil {

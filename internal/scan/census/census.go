@@ -31,7 +31,8 @@ type mention struct {
 	path     string
 	line     int
 	// inManifest is set for a dependency, as against an import.
-	inManifest bool
+	inManifest  bool
+	readIfFound bool
 }
 
 // project is the files of one language under one manifest.
@@ -40,8 +41,9 @@ type project struct {
 	dir      string
 }
 
-// Take gives a problem for each project that uses a client that is not read. Services holds those that were.
-func Take(tree *source.Tree, services []facts.Service) (problems []facts.Problem) {
+// Take gives a problem for each project that uses a client that is not read. Found holds what was.
+func Take(tree *source.Tree, found *facts.Facts) (problems []facts.Problem) {
+	services := found.Services
 	mentions := make([]mention, len(tree.Files))
 	parallel.Each(len(tree.Files), func(i int) {
 		if path := tree.Files[i]; languageOf(path) != nil && !source.IsTest(tree.Relative(path)) {
@@ -49,6 +51,12 @@ func Take(tree *source.Tree, services []facts.Service) (problems []facts.Problem
 		}
 	})
 	evidence := byProject(tree, mentions)
+	maps.DeleteFunc(evidence, func(p project, m mention) bool {
+		return m.readIfFound && (slices.ContainsFunc(found.Sources, func(s facts.Source) bool { return s.OnDisk == m.path }) ||
+			slices.ContainsFunc(services, func(s facts.Service) bool {
+				return s.Language != "go" && source.Within(p.dir, filepath.Join(tree.Base, s.Dir))
+			}))
+	})
 	projects := slices.SortedFunc(maps.Keys(evidence), func(a, b project) int {
 		return cmp.Or(cmp.Compare(a.dir, b.dir), cmp.Compare(a.language.name, b.language.name))
 	})
@@ -74,7 +82,7 @@ func (l *language) mentionIn(path string) (found mention) {
 			continue
 		}
 		if at := sign().FindIndex(text); at != nil {
-			return mention{l, c.name, path, 1 + bytes.Count(text[:at[1]-1], []byte("\n")), inManifest}
+			return mention{l, c.name, path, 1 + bytes.Count(text[:at[1]-1], []byte("\n")), inManifest, c.readIfFound}
 		}
 	}
 	return found
@@ -96,7 +104,7 @@ func byProject(tree *source.Tree, mentions []mention) map[project]mention {
 			continue
 		}
 		p := projectOf(tree, m, roots)
-		if known, seen := evidence[p]; !seen || m.inManifest && !known.inManifest {
+		if known, seen := evidence[p]; !seen || m.inManifest && !known.inManifest || known.readIfFound && !m.readIfFound {
 			evidence[p] = m
 		}
 		imports[p] = imports[p] || !m.inManifest

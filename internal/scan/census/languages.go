@@ -25,6 +25,8 @@ type client struct {
 	// word is in every source file that imported matches.
 	word               string
 	imported, required func() *regexp.Regexp
+	// readIfFound is set for one that a scanner reads, so that it is named only where nothing came of that.
+	readIfFound bool
 }
 
 // sign is compiled on first use, as most scans need none.
@@ -34,17 +36,21 @@ func sign(pattern string) func() *regexp.Regexp {
 
 func npm(name string) client {
 	quoted := regexp.QuoteMeta(name)
-	return client{name, name, sign(`(?:from|require\(|import\(?)\s*['"](?:npm:)?` + quoted + `['"/]`), sign(`"` + quoted + `"\s*:`)}
+	return byEither(name, name, `(?:from|require\(|import\(?)\s*['"](?:npm:)?`+quoted+`['"/]`, `"`+quoted+`"\s*:`)
 }
 
 func pypi(module string) client {
 	name := strings.ReplaceAll(module, "_", "-")
-	return client{name, module, sign(`^\s*(?:from|import)\s+` + module + `\b`), sign(`(?i)(?:^|["'])\s*` + strings.ReplaceAll(module, "_", "[-_]") + `\s*(?:[\[=<>~!"';]|$)`)}
+	return byEither(name, module, `^\s*(?:from|import)\s+`+module+`\b`, `(?i)(?:^|["'])\s*`+strings.ReplaceAll(module, "_", "[-_]")+`\s*(?:[\[=<>~!"';]|$)`)
 }
 
 // byImport is a client that only source shows, because its package serves other brokers or other clients too.
 func byImport(name, word, pattern string) client {
 	return client{name: name, word: word, imported: sign(pattern)}
+}
+
+func byEither(name, word, imported, required string) client {
+	return client{name: name, word: word, imported: sign(imported), required: sign(required)}
 }
 
 func byManifest(name, pattern string) client { return client{name: name, required: sign(pattern)} }
@@ -72,17 +78,17 @@ var languages = []*language{
 		byImport("Celery", "amqp", `(?i)broker\w*\s*=.*amqps?://`), byImport("Dramatiq", "RabbitmqBroker", `RabbitmqBroker\(`),
 	}},
 	{name: "C#", extensions: []string{".cs", ".fs"}, manifests: []string{"*.csproj", "*.fsproj"}, clients: []client{
-		{"MassTransit", "UsingRabbitMq", sign(`\.UsingRabbitMq\(`), sign(`"MassTransit\.RabbitMQ"`)},
-		{"EasyNetQ", "EasyNetQ", sign(`using\s+EasyNetQ`), sign(`"EasyNetQ`)},
-		{"RabbitMQ.Client", "RabbitMQ.", sign(`(?:using|open)\s+RabbitMQ\.`), sign(`(?i)PackageReference\s+Include="[\w.]*RabbitMQ[\w.]*"`)},
+		byEither("MassTransit", "UsingRabbitMq", `\.UsingRabbitMq\(`, `"MassTransit\.RabbitMQ"`),
+		byEither("EasyNetQ", "EasyNetQ", `using\s+EasyNetQ`, `"EasyNetQ`),
+		byEither("RabbitMQ.Client", "RabbitMQ.", `(?:using|open)\s+RabbitMQ\.`, `(?i)PackageReference\s+Include="[\w.]*RabbitMQ[\w.]*"`),
 	}},
 	{name: "Ruby", extensions: []string{".rb"}, manifests: []string{"Gemfile", "*.gemspec"}, clients: []client{
-		{"Bunny", "Bunny", sign(`\bBunny\.(?:new|run)`), sign(`^[^#\n]*['"]bunny['"]`)},
+		byEither("Bunny", "Bunny", `\bBunny\.(?:new|run)`, `^[^#\n]*['"]bunny['"]`),
 		byManifest("Sneakers", `^[^#\n]*['"](?:sneakers|kicks)['"]`), byManifest("Hutch", `^[^#\n]*['"]hutch['"]`),
 		byManifest("an AMQP gem", `^[^#\n]*['"](?:amqp|amqp-client|march_hare)['"]`),
 	}},
 	{name: "Rust", extensions: []string{".rs"}, manifests: []string{"Cargo.toml"}, clients: []client{
-		{"lapin", "lapin", sign(`\blapin::`), sign(`^(?:deadpool-)?lapin\b`)}, {"amqprs", "amqprs", sign(`\bamqprs::`), sign(`^amqprs\b`)},
+		byEither("lapin", "lapin", `\blapin::`, `^(?:deadpool-)?lapin\b`), byEither("amqprs", "amqprs", `\bamqprs::`, `^amqprs\b`),
 		byManifest("an AMQP crate", `^(?:amiquip|rabbitmq-stream-client)\b`),
 	}},
 	{name: "C", extensions: []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hpp"}, manifests: []string{"CMakeLists.txt", "Makefile", "meson.build"}, clients: []client{
@@ -90,7 +96,7 @@ var languages = []*language{
 		byImport("SimpleAmqpClient", "SimpleAmqpClient", `#\s*include\s*[<"]SimpleAmqpClient`),
 	}},
 	{name: "Elixir", extensions: []string{".ex"}, manifests: []string{"mix.exs"}, clients: []client{
-		byManifest("Broadway", `\{:broadway_rabbitmq,`), {"AMQP", "AMQP.", sign(`\bAMQP\.(?:Basic|Connection)`), sign(`\{:(?:amqp|tackle|gen_rmq),`)},
+		byManifest("Broadway", `\{:broadway_rabbitmq,`), byEither("AMQP", "AMQP.", `\bAMQP\.(?:Basic|Connection)`, `\{:(?:amqp|tackle|gen_rmq),`),
 	}},
 	{name: "Erlang", manifests: []string{"rebar.config"}, clients: []client{byManifest("amqp_client", `\bamqp_client\b`)}},
 	{name: "Dart", manifests: []string{"pubspec.yaml"}, clients: []client{byManifest("dart_amqp", `^\s+dart_amqp:`)}},
@@ -110,6 +116,8 @@ var languages = []*language{
 	{name: "PHP", read: true, extensions: []string{".php", ".yaml", ".yml", ".neon"}, manifests: []string{"composer.json"}, clients: []client{
 		composer("enqueue/amqp"), composer("bunny/bunny"), composer("swarrot/"),
 		composer("jwage/phpamqplib"), composer("vladimir-yuldashev/laravel-queue-rabbitmq"), composer("bschmitt/laravel-amqp"),
+		{name: "php-amqplib", word: "PhpAmqpLib", imported: sign(`PhpAmqpLib\\`), readIfFound: true},
+		{name: "ext-amqp", word: "AMQP", imported: sign(`new \\?AMQP(?:Exchange|Queue)\(`), readIfFound: true},
 	}},
 }
 

@@ -68,6 +68,17 @@ func (m *runtime) listMethod(l *interpret.List, c *interpret.Call) interpret.Val
 		return interpret.Bool{When: m.Conditions().Maybe()} // a set may hold it already
 	case "put", "putIfAbsent":
 		m.Put(l, c.At(0), c.At(1))
+	case "computeIfAbsent":
+		if _, fixed := interpret.Fixed(c.At(0)); !fixed {
+			l.Open = true
+			m.NoteChanged(l, c.At(0))
+			return nil
+		}
+		return m.OrElse(m.Index(&interpret.List{Entries: l.Entries}, c.At(0)), func() interpret.Value {
+			made := m.Apply(c.At(1), c.At(0))
+			m.Put(l, c.At(0), made)
+			return made
+		})
 	case "addAll", "putAll":
 		m.AddAll(l, c.At(0), m.Guard())
 	case "size":

@@ -16,6 +16,8 @@ func (m *Machine) choose(alternatives []Alternative) Value {
 		id := identity{value: v}
 		if text, fixed := Fixed(v); fixed && TypeOf(v).Name != "" {
 			id = identity{text: text}
+		} else if r, received := v.(*Received); received && r.Subject.Path != "" && r.Subject.Edits == nil && r.separator == "" {
+			id = identity{value: Null{}, text: string(r.Subject.Field) + " " + r.Subject.Path + " " + r.Type.Name} // one field, of whichever class
 		}
 		if i, seen := place[id]; seen {
 			kept[i].When = m.space.Or(kept[i].When, when)

@@ -1,12 +1,14 @@
 package interpret
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
+	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
 // judge tells the consumer's recorder how much an unseen call says about handling. Receiver is nil unless it is unknown.
@@ -47,8 +49,24 @@ func (m *Machine) judge(c *Call, receiver *Unknown) {
 		m.Doubt(receiver)
 		m.Do(dispatch.Call)
 	default:
-		m.noteWord(c, m.noteWork(d))
+		m.under(m.whereCarried(c.Args), func() { m.noteWord(c, m.noteWork(d)) })
 	}
+}
+
+// whereCarried gives the messages of which a call is given something, if an earlier dispatch has sorted only some into its lists.
+func (m *Machine) whereCarried(args []Value) *logic.Cond {
+	where := logic.False
+	for _, arg := range args {
+		for _, e := range cmp.Or(AsList(arg), ListOf(arg)).Entries {
+			if _, fromMessage := m.taint(e.Value, 0); fromMessage || isObject(e.Value) {
+				where = m.space.Or(where, m.space.Project(cmp.Or(e.When, logic.True)))
+			}
+		}
+	}
+	if where == logic.False {
+		return nil
+	}
+	return where
 }
 
 // purposeOf adds the idioms of object languages to the judgement that all languages share.

@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
@@ -97,7 +98,7 @@ func (m *Machine) unseen(c *Call, declared *ir.Method) Value {
 	} else {
 		result.Type = m.language.ResultType(c)
 	}
-	if lexicon.Noting.Has(c.Name) {
+	if lexicon.Noting.Has(c.Name) || c.Receiver != nil && !m.mayDecide(c.Receiver) && !slices.ContainsFunc(c.Args, m.isBareKey) {
 		result.Selects = false
 	}
 	if c.Name == ir.Constructor {
@@ -118,6 +119,9 @@ func (m *Machine) unseen(c *Call, declared *ir.Method) Value {
 	}
 	return result
 }
+
+// isBareKey reports whether an argument may choose what a method gives. Within a list of options, the key is only data.
+func (m *Machine) isBareKey(arg Value) bool { return AsList(arg) == nil && m.mayDecide(arg) }
 
 // runCallbacks also marks the result of a call whose callback tests the key, as the call may choose by that.
 func (m *Machine) runCallbacks(c *Call, result *Unknown) (ran bool) {

@@ -55,7 +55,11 @@ func (m *machine) send(target, v value, pos token.Pos) {
 			return null{}
 		}
 		if !ok || len(ch.listeners) == 0 {
-			m.handOver(pos, m.carried(v), "the message is sent on a channel whose receiver was not found")
+			carries := m.carried(v)
+			if frame, formatted := v.(*text); formatted && len(frame.parts) > 1 { // it is on its way out, and is not taken apart again
+				carries &^= carriesKey
+			}
+			m.handOver(pos, carries, "the message is sent on a channel whose receiver was not found")
 		}
 		if !ok {
 			return null{}

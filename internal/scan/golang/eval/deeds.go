@@ -235,7 +235,8 @@ type assigning struct {
 
 // noteStore records a change to what outlives the message. key is nil unless that is a map.
 func (m *machine) noteStore(c *cell, key, v value) {
-	if !m.following() || c.serial > m.message.since && !holdsKept(c) || v == (failure{}) || c.typ == errorType {
+	_, rebinds := m.assigning.target.(*ast.Ident) // a variable that is given another value leaves what it held as it was
+	if !m.following() || c.serial > m.message.since && (rebinds || !holdsKept(c)) || v == (failure{}) || c.typ == errorType {
 		return
 	}
 	d, carries := m.describe(namesAlong(m.assigning.target), key, v), m.carried(v)

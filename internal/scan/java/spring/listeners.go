@@ -139,6 +139,8 @@ func (s *scanner) deliver(class *ir.Class, method *ir.Method, factory *interpret
 			arg = s.receivedMessage(ir.Type{}, nil).Fields["messageProperties"]
 		case param.Type.Short() == "List" && isMessage(param.Type.Element()):
 			arg = interpret.ListOf(s.receivedMessage(param.Type.Element().Element(), factory))
+		case param.Type.Short() == "List" && factory != nil && factory.Fields["batchListener"] == interpret.True:
+			arg = interpret.ListOf(s.converted(param.Type.Element(), factory))
 		case param.Type.Short() == "Channel":
 			arg = s.NewObject("Channel", nil)
 		default:

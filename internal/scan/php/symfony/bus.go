@@ -32,6 +32,8 @@ func (s *scanner) busMethod(c *interpret.Call) interpret.Value {
 	}
 	isBus := slices.Contains([]string{busType, "MessageBus", "RoutableMessageBus"}, c.Class()) || s.Inherits(s.ClassOf(interpret.TypeOf(c.Receiver)), busType)
 	switch {
+	case o != nil && c.Name == "handle" && s.Inherits(o.Class, "BatchHandlerTrait"):
+		return s.Send(o, "process", interpret.ListOf(interpret.ListOf(c.At(0), s.NewObject("Acknowledger", nil))))
 	case isBus && c.Name == "dispatch", o != nil && (c.Name == "dispatchMessage" || c.Name == "handle" && s.Inherits(o.Class, "HandleTrait")):
 		envelope := s.envelope(cmp.Or[interpret.Value](c.Arg(0, "message"), interpret.Null{}), c.Arg(1, "stamps"))
 		s.dispatch(name, envelope)
