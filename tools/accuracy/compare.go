@@ -82,10 +82,18 @@ var hole = regexp.MustCompile(`\{[^}]*\}`)
 
 func starred(name string) string { return hole.ReplaceAllString(name, "*") }
 
+// isPlumbing reports whether an exchange is the way back to one queue that a wrapper makes for its retries. Labels leave those out.
+func isPlumbing(c *catalog.Catalog, exchange string) bool {
+	return slices.ContainsFunc(c.Bindings, func(b *catalog.Binding) bool { return b.Exchange == exchange && b.Destination == exchange }) &&
+		slices.ContainsFunc(c.Bindings, func(b *catalog.Binding) bool { return b.Exchange != exchange && b.Destination == exchange })
+}
+
 func publishesIn(l labels, c *catalog.Catalog) (rows []string) {
 	for _, e := range c.Events {
 		for _, p := range e.Publishers {
-			rows = append(rows, row(l.name(c, p.Service, p.At), starred(e.Exchange), starred(e.Key)))
+			if !p.Failed && !isPlumbing(c, e.Exchange) {
+				rows = append(rows, row(l.name(c, p.Service, p.At), starred(e.Exchange), starred(e.Key)))
+			}
 		}
 	}
 	for _, u := range c.Unresolved {
@@ -98,7 +106,9 @@ func publishesIn(l labels, c *catalog.Catalog) (rows []string) {
 
 func bindingsIn(c *catalog.Catalog) (rows []string) {
 	for _, b := range c.Bindings {
-		rows = append(rows, row(starred(b.Exchange), starred(b.Destination), starred(b.Key)))
+		if !isPlumbing(c, b.Exchange) {
+			rows = append(rows, row(starred(b.Exchange), starred(b.Destination), starred(b.Key)))
+		}
 	}
 	return rows
 }
@@ -109,11 +119,11 @@ func handlersIn(l labels, c *catalog.Catalog) (rows []string) {
 	labelled := l.selected(l.Handles)
 	for _, e := range c.Events {
 		for _, d := range e.Deliveries {
-			all := row(l.name(c, d.Service, d.At), d.Queue, "*all*")
+			all := row(l.name(c, d.Service, d.At), starred(d.Queue), "*all*")
 			if d.Verdict == facts.CatchAll || d.Verdict == facts.Handled && slices.Contains(labelled, all) {
 				rows = append(rows, all)
 			} else if d.Verdict == facts.Handled {
-				rows = append(rows, row(l.name(c, d.Service, d.At), d.Queue, starred(e.Key)))
+				rows = append(rows, row(l.name(c, d.Service, d.At), starred(d.Queue), starred(e.Key)))
 			}
 		}
 	}

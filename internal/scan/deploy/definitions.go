@@ -13,6 +13,7 @@ import (
 var (
 	definitionsName = regexp.MustCompile(`defin|defs|rabbit|broker|topology|amqp|rmq`)
 	// definitionsList matches a list with something in it: an export that holds only users says nothing of routing.
+	copiesAll       = regexp.MustCompile(`(?im)^(COPY|ADD)\s+(--\S+\s+)*(\S*\*(\.json)?|\.|\S+/)\s`)
 	definitionsList = regexp.MustCompile(`"(queues|exchanges|bindings)"\s*:\s*\[\s*\{[^}]*"vhost"`)
 )
 
@@ -53,7 +54,9 @@ func (d *Deployments) Definitions() (paths []string) {
 // loads reports whether a container is a broker that is given a file.
 func (c *container) loads(f *file) bool {
 	if c.format == dockerfileFormat {
-		return strings.Contains(c.baseImages(), "rabbitmq") && strings.Contains(c.text(), path.Base(f.shown)) && strings.HasPrefix(f.path, c.family)
+		name := path.Base(f.shown)
+		copied := strings.Contains(c.text(), name) || strings.HasPrefix(name, "definitions") && copiesAll.MatchString(c.text())
+		return strings.Contains(c.baseImages(), "rabbitmq") && copied && strings.HasPrefix(f.path, c.family)
 	}
 	if !strings.Contains(c.image+c.names[0], "rabbit") {
 		return false

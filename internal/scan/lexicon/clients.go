@@ -4,7 +4,7 @@ import "strings"
 
 // clientElement holds the elements of an import path that name a RabbitMQ client.
 // "rabbit" counts only at the end, since rabbit-hole is a client of the management API.
-var clientElement = list("names a RabbitMQ client", has("*rabbitmq* *rabbit-mq* *amqp*"), ends("*rabbit"))
+var clientElement = list("names a RabbitMQ client", has("*rabbitmq* *rabbit-mq* *amqp*"), ends("*rabbit wabbit"))
 
 // ClientPath judges an import path that nothing else describes. Its letter case parts no words: AMQPlib holds amqp.
 func ClientPath(importPath string) Match {

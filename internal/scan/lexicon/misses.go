@@ -28,7 +28,7 @@ var (
 		has(joined("failed- rejected- unprocessable- invalid-", "message messages events")))
 
 	// MaybeParking holds the words for such a place that have everyday meanings too.
-	MaybeParking = list(Parking.meaning, has("parked"), starts("park"), ends("parking retry dead rejected"))
+	MaybeParking = list(Parking.meaning, has("parked"), starts("park"), ends("delay delay-#*"), ends("parking retry dead rejected"))
 	// Bookkeeping holds what surrounds any dispatch, even when it is given a field of the message.
 	Bookkeeping = list("is book-keeping",
 		has("idempot* dedup* de-dup* duplicate* processed lock locks unlock locker advisory mutex* redsync redlock semaphore lease for-update"),

@@ -61,6 +61,9 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 		return m.refine(m.derived(method.Name, method.Name+" is too large to follow", c.Args...), m.lateBound(method.Returns))
 	} else if irrelevant {
 		m.limit = min(limit, m.steps+m.irrelevantBudget(method, c))
+	} else if m.isHandling() {
+		m.limit, m.handling = min(limit, m.steps+max((limit-m.steps)/8, irrelevantSteps)), true
+		defer func() { m.handling = false }()
 	}
 	isService := (isObject && o.Managed || method.Static) && !m.Thorough
 	if isService && entry.Size() > maxCondition { // each test within would cost as much as the path is long
@@ -85,6 +88,12 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 		moved.origin, result = o.origin, &moved
 	}
 	return m.refine(result, m.lateBound(method.Returns))
+}
+
+// isHandling reports whether a call is the first since a message has found its branch or its work. Such a call gets a share
+// of the consumer's steps, so that one large handler cannot hide the others. Its publishes are found when it is followed on its own.
+func (m *Machine) isHandling() bool {
+	return m.recorder != nil && !m.handling && !m.preparing && (m.recorder.Selective(m.path) || m.recorder.Worked(m.path))
 }
 
 // mayDecide reports whether an argument can make a call matter: code to run, or what the consumer selects on.

@@ -72,6 +72,8 @@ type activity struct {
 	preparing bool
 	// observing is set within the project's own logger or counter.
 	observing bool
+	// handling is set within a call that has a share of the consumer's steps.
+	handling bool
 	// byContent holds the messages whose way has depended on a field of the payload. It may be nil.
 	byContent *logic.Cond
 	// troubled counts the enclosing branches for a bad, old or redelivered message, and guessed the calls that may be on another object.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/deploy"
+	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
@@ -78,8 +79,15 @@ func (m *machine) fixingFrame(name *text, body value) (fixing *frame) {
 
 // siteOf gives the outermost call that fixes a name, which is used at pos.
 func (m *machine) siteOf(pos token.Pos, name *text, body value) token.Pos {
+	from := m.frame
 	if f := m.fixingFrame(name, body); f != nil {
-		return f.site
+		pos, from = f.site, f.caller
+	}
+	// A line of a dependency is none that the reader can change, or open.
+	for f, at := from, pos; f != nil; f, at = f.caller, f.site {
+		if pkg := m.prog.PackageAt(at); pkg != nil && pkg.Origin != load.Model && pkg.Module.From != load.FromCache {
+			return at
+		}
 	}
 	if m.inProject(pos) {
 		return pos

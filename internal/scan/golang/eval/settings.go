@@ -166,6 +166,9 @@ func (set *settings) callSettings(t target, c *call) value {
 	if t.pkg == "os" && t.name == "ExpandEnv" && !isFixed(c.arg(0)) {
 		return c.arg(0) // a file's references are filled in any case
 	}
+	if variable, named := literal(c.arg(0)); named && t.receiver == nil && lexicon.VariableLookup.Has(t.name) && !lexicon.SettingsPackage.Has(t.pkg) {
+		return set.newSetting(variable, deploy.Setting{Variable: variable}, c.arg(1), types.Typ[types.String], c.pos)
+	}
 	if t.pkg == "" || !lexicon.SettingsPackage.Has(t.pkg) {
 		return nil
 	}

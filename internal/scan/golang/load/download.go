@@ -34,10 +34,15 @@ func (r *resolver) downloadAmong(ctx context.Context, m *Module, candidates []mo
 		if target, replaced := m.replacement(v.Path); replaced && target.Version != "" && !r.atHand(m, v) {
 			v = target
 		}
-		if _, _, modelled := r.opts.Model(v.Path); modelled || asked[v.Path] || module.Check(v.Path, v.Version) != nil || r.atHand(m, v) {
+		if _, _, modelled := r.opts.Model(v.Path); modelled || asked[v.Path] || module.Check(v.Path, v.Version) != nil {
 			continue
 		}
-		asked[v.Path] = true
+		if asked[v.Path] = true; r.atHand(m, v) {
+			if requires := requirementsIn(filepath.Join(r.cacheDir(v), "go.mod")); r.anyClient(requires) {
+				next = append(next, m.ownVersions(requires)...)
+			}
+			continue
+		}
 		if r.opts.IsClient(v.Path) || r.opts.IsContracts(&Package{Path: v.Path, Origin: Dependency}) {
 			wanted = append(wanted, v.String())
 		} else if r.requiresClient(m) {
@@ -46,7 +51,7 @@ func (r *resolver) downloadAmong(ctx context.Context, m *Module, candidates []mo
 	}
 	for _, listed := range goModules(ctx, missing, "list", "-m", "-e", "-json") {
 		requires := requirementsIn(listed.GoMod)
-		if slices.ContainsFunc(requires, func(v module.Version) bool { return r.opts.IsClient(v.Path) }) || len(requires) == 0 && lexicon.WrapperPath.Has(listed.Path) {
+		if r.anyClient(requires) || len(requires) == 0 && lexicon.WrapperPath.Has(listed.Path) {
 			wanted = append(wanted, listed.Path+"@"+listed.Version)
 		}
 	}
@@ -60,13 +65,19 @@ func (r *resolver) downloadAmong(ctx context.Context, m *Module, candidates []mo
 			})
 			continue
 		}
-		for _, v := range requirementsIn(fetched[i].GoMod) {
-			if own := m.requirement(v.Path); own.Path == v.Path {
-				next = append(next, own)
-			}
-		}
+		next = append(next, m.ownVersions(requirementsIn(fetched[i].GoMod))...)
 	}
 	return next
+}
+
+// ownVersions gives a dependency's requirements in the versions that this module builds with.
+func (m *Module) ownVersions(requires []module.Version) (own []module.Version) {
+	for _, v := range requires {
+		if found := m.requirement(v.Path); found.Path == v.Path {
+			own = append(own, found)
+		}
+	}
+	return own
 }
 
 type listedModule struct{ Path, Version, GoMod, Dir string }

@@ -14,8 +14,10 @@ import (
 // MayWrapClient reports whether an import path is that of a package which was not read, and which seems to lead to a client.
 func (p *Program) MayWrapClient(importPath string) bool { return p.wrappers[importPath] }
 
-func (r *resolver) requiresClient(m *Module) bool {
-	return slices.ContainsFunc(m.requires, func(v module.Version) bool { return r.opts.IsClient(v.Path) })
+func (r *resolver) requiresClient(m *Module) bool { return r.anyClient(m.requires) }
+
+func (r *resolver) anyClient(requires []module.Version) bool {
+	return slices.ContainsFunc(requires, func(v module.Version) bool { return r.opts.IsClient(v.Path) })
 }
 
 // cacheDir gives where the module cache has a version, whether or not it is there. It gives "" for one that is not valid.
@@ -42,7 +44,7 @@ func (r *resolver) atHand(building *Module, required module.Version) bool {
 
 // suspectWrapper takes an import that has no source here. Only its module's go.mod could say whether it leads to a client, so the name must.
 func (r *resolver) suspectWrapper(path string, building *Module) bool {
-	if building == nil || !lexicon.WrapperPath.Has(path) || !r.requiresClient(building) {
+	if building == nil || !lexicon.WrapperPath.Has(path) && !lexicon.ClientPath(path).Found() || !r.requiresClient(building) {
 		return false
 	}
 	required := building.requirement(path)
