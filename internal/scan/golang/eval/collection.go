@@ -196,6 +196,13 @@ func (m *machine) lookUp(t table, key value, pos token.Pos) (item, present value
 		m.promote(key, false)
 		m.noteCompared(nil, key, live[0].key)
 	}
+	// An entry under a setting may have this key too, but the one that spells it out is what is meant.
+	if name, fixed := literal(key); fixed && slices.ContainsFunc(live, func(e entry) bool { return isFixed(e.key) && m.equal(e.key, key) == logic.True }) {
+		live = slices.DeleteFunc(live, func(e entry) bool {
+			other, named := literal(e.key)
+			return named && other != name
+		})
+	}
 	for _, e := range live {
 		if hit := m.space.And(e.when, m.equal(key, e.key)); hit != logic.False {
 			alts, hits = append(alts, alt{hit, m.narrow(e.value)}), append(hits, hit)
@@ -298,7 +305,9 @@ func (m *machine) remove(from, key value) {
 		return
 	}
 	m.noteStore(t.cell, key, null{})
-	if name, known := literal(key); known && m.tasks.phase == phaseMain && m.guardFor(t.cell) == logic.True {
+	// Outside a delivery, what is taken from a table of options is gone for the code that follows.
+	settled := m.tasks.phase == phaseMain || m.message == nil && !holdsFunctions(element(t.typ)) && isInterface(element(t.typ))
+	if name, known := literal(key); known && settled && (m.tasks.phase != phaseMain || m.guardFor(t.cell) == logic.True) {
 		content := *t.entries()
 		m.steps += len(content.items.all) / 8
 		content.items = sequence[entry]{all: slices.DeleteFunc(slices.Clone(content.items.all), func(e entry) bool {

@@ -121,6 +121,12 @@ func (cl *client) finish() Result {
 		}
 		c.Dispatch = cl.dispatchOf(c)
 		cl.finishReceiving(c)
+		renews := func(other facts.Consumer) bool {
+			return other.Queue == c.Queue && other.At == c.At && !isLost(other.Dispatch)
+		}
+		if isLost(c.Dispatch) && slices.ContainsFunc(service.Consumers, renews) {
+			continue // a reconnection, which the scan has run before the handler was set
+		}
 		same := func(other facts.Consumer) bool {
 			return other.Queue == c.Queue && reflect.DeepEqual(other.Dispatch, c.Dispatch)
 		}
@@ -138,6 +144,14 @@ func (cl *client) finish() Result {
 		}
 	}
 	return cl.result
+}
+
+// isLost reports whether every message is unknown.
+func isLost(d facts.Dispatch) bool {
+	if len(d.Branches) == 0 {
+		return d.Default.Verdict == facts.Unknown
+	}
+	return d.Branches[0].Verdict == facts.Unknown && d.Branches[0].When.Op == facts.OpAll && d.Branches[0].When.Of == nil
 }
 
 func (cl *client) dispatchOf(c *consumer) facts.Dispatch {

@@ -74,7 +74,7 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 	if m.writesOut(t, c) {
 		why, carries = lexicon.Work, carries&^carriesDelivery
 	}
-	if i := slices.IndexFunc(c.args, holdsFunction); i >= 0 && lexicon.Retrying.Has(t.name) && c.args[i].(*function).body.signature.Results().Len() == 2 {
+	if i := slices.IndexFunc(c.args, holdsFunction); i >= 0 && lexicon.Retrying.Has(t.name) && givesValue(c.args[i].(*function)) {
 		return m.invoke(c.args[i].(*function), &call{pos: c.pos})
 	}
 	// A call that runs a function, as db.Transaction does, begins before that function.
@@ -147,6 +147,12 @@ func (m *machine) callUnseen(callee *unknown, t target, c *call) value {
 		m.client.noteUndescribedClient(t, c)
 	}
 	return r
+}
+
+// givesValue reports whether a function returns a value and an error. A Boolean says whether to try again, and is not passed on.
+func givesValue(f *function) bool {
+	results := f.body.signature.Results()
+	return results.Len() == 2 && !isBasic(results.At(0).Type(), types.IsBoolean)
 }
 
 // receiverAsWritten gives the variable or field whose method is called, or "".
