@@ -29,7 +29,7 @@ func newNamer(services []facts.Service) namer {
 }
 
 func (n namer) queue(service string, name facts.Name) string {
-	if name.Unresolved() {
+	if name.Unresolved() || name.IsFresh() {
 		return service + "/" + name.Text
 	}
 	return n.shared(name)

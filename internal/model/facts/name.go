@@ -84,6 +84,9 @@ func (n Name) Parts() []Part {
 // ServerNamed begins the name of the hole for a queue that the broker names.
 const ServerNamed = "server-named"
 
+// IsFresh reports whether a queue gets a new name each time that it is declared, from the broker or by chance.
+func (n Name) IsFresh() bool { return n.Template && strings.Contains(n.Text, "{"+ServerNamed) }
+
 // Hole stands for any run-time part in a Shape. No real name contains it.
 const Hole = "\x00"
 

@@ -92,7 +92,12 @@ func (v Value) spelled() string { return v.Text + strings.Join(v.Items, "\n") }
 
 // IsName reports whether a setting's value may be a name: it is no secret, no template and no stand-in such as "change me".
 func IsName(setting, value string) bool {
-	return !facts.HoldsSecret(setting, value) && !lexicon.StandIn.Has(value) && !unrendered.MatchString(value)
+	return IsDefault(setting, value) && !unrendered.MatchString(value)
+}
+
+// IsDefault is IsName for a value in code, which may be a template that the program fills in itself.
+func IsDefault(setting, value string) bool {
+	return !facts.HoldsSecret(setting, value) && !lexicon.StandIn.Has(value)
 }
 
 func (v Value) isName(setting string) bool {

@@ -42,6 +42,8 @@ var (
 	TaggedSettingsPackage = list("reads tagged variables", has("cleanenv caarlos0-env go-env envdecode go-envconfig go-flags kong"))
 	// SettingsFormat holds the parsers of files of settings.
 	SettingsFormat = list("parses settings", has("*yaml* toml"))
+	// RandomPackage holds the makers of values that are new each time.
+	RandomPackage = list("makes a new value each time", has("*uuid *ulid xid ksuid *nanoid shortid cuid rand"))
 	// JSONPackage holds the codecs that find a field by its name in JSON.
 	JSONPackage = list("reads JSON", has("*json* sonic")).except(has("*protobuf* protojson jsonpb"))
 

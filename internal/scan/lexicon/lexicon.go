@@ -24,7 +24,8 @@ type List struct {
 	meaning             string
 	phrases, exceptions []phrase
 	// answers spares the splitting: a scan asks about the same few thousand names millions of times.
-	answers sync.Map
+	answers map[string]Match
+	mu      sync.RWMutex
 }
 
 // Match is the phrase that gave a name its meaning. The zero value is no match.
@@ -43,16 +44,20 @@ func (l *List) Has(name string) bool { return l.Find(name).Found() }
 
 // Find gives the first phrase of the list that a name holds, unless it holds an exception.
 func (l *List) Find(name string) Match {
-	if answer, asked := l.answers.Load(name); asked {
-		return answer.(Match)
+	l.mu.RLock()
+	match, asked := l.answers[name]
+	l.mu.RUnlock()
+	if asked {
+		return match
 	}
-	var match Match
 	if words := Words(name); findAny(l.exceptions, words) == "" {
 		if found := findAny(l.phrases, words); found != "" {
 			match = Match{found, l.meaning}
 		}
 	}
-	l.answers.Store(name, match)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.answers[name] = match
 	return match
 }
 
@@ -75,7 +80,7 @@ type phrase struct {
 }
 
 func list(meaning string, phrases ...[]phrase) *List {
-	return &List{meaning: meaning, phrases: slices.Concat(phrases...)}
+	return &List{meaning: meaning, phrases: slices.Concat(phrases...), answers: map[string]Match{}}
 }
 
 // except takes the meaning from every name that holds one of the phrases.

@@ -68,6 +68,11 @@ func (c *Cond) Size() int { return int(c.size) }
 // ReadsMessage reports whether c depends on the message.
 func (c *Cond) ReadsMessage() bool { return c.message }
 
+// IsOneVariable reports whether c depends on a single variable.
+func (c *Cond) IsOneVariable() bool {
+	return c.v != nil && c.other.v == nil && !slices.ContainsFunc(c.edges, func(e edge) bool { return e.to.v != nil })
+}
+
 func (c *Cond) rank() int {
 	if c.v == nil {
 		return 0

@@ -184,6 +184,7 @@ func hasCase(body *ast.BlockStmt) bool {
 func (m *machine) execClauses(pos token.Pos, body *ast.BlockStmt, tests []test, bind func(clause int)) {
 	s := m.space
 	var options []option
+	m.simplifyCases(tests)
 	rest := m.noneOf(tests...)
 	// Cases on one value exclude each other; subtracting the earlier ones from
 	// each would cost time quadratic in their number, so a long switch skips it.
@@ -231,6 +232,23 @@ func (m *machine) execClauses(pos token.Pos, body *ast.BlockStmt, tests []test, 
 		}
 	}
 	m.path = m.rejoin(entry, ends)
+}
+
+// simplifyCases makes one choice of the many compound cases of a switch that do not read the message, as a router's are.
+// What each says of its operands is forgotten, since ruling out all the earlier ones doubles the cost with every case.
+func (m *machine) simplifyCases(tests []test) {
+	var compound []int
+	for i, t := range tests {
+		if t.holds.Size() > 1 && !t.holds.ReadsMessage() && !t.onError && t.holds.Subject() == nil && !t.holds.IsOneVariable() {
+			compound = append(compound, i)
+		}
+	}
+	const maxCompound = 6
+	if len(compound) > maxCompound {
+		for i, when := range m.alternatives(len(compound) + 1)[:len(compound)] {
+			tests[compound[i]] = plainTest(when)
+		}
+	}
 }
 
 // rejoin gives the path after branches that began at entry. Many that each end under a

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 func (cl *client) declareExchange(c clientCall) {
@@ -35,6 +36,7 @@ func (cl *client) declareQueue(c clientCall) value {
 		return name
 	})
 	cl.lastQueue = name
+	cl.noteRandomPart(name, c)
 	cl.spell(name, c.pos, func(t *text) {
 		if cl.noteRole(t, AsOther); cl.fallsBack(t.name()) {
 			return
@@ -73,4 +75,18 @@ func (cl *client) serverNamedQueue(pos token.Pos) *unknown {
 		cl.anonymous[id] = &unknown{kind: serverNamed, name: serverName(len(cl.anonymous)).Parts()[0].Text, pos: pos, typ: types.Typ[types.String]}
 	}
 	return cl.anonymous[id]
+}
+
+// noteRandomPart makes a queue of its own of a temporary one whose name is new each time, as in "events-" + uuid.NewString().
+// It names the part itself, so that the binding and the consumer that follow agree.
+func (cl *client) noteRandomPart(name value, c clientCall) {
+	if facts.IsFalse(cl.flag(cl.argument(c, c.row.Exclusive))) && facts.IsFalse(cl.flag(cl.argument(c, c.row.AutoDelete))) || passive(c) {
+		return
+	}
+	cl.walk(name, 0, func(v value) bool {
+		if u, ok := v.(*unknown); ok && u.kind != serverNamed && u.carries == 0 && lexicon.RandomPackage.Has(u.pkg) {
+			u.kind, u.alias = serverNamed, cl.serverNamedQueue(c.pos).name
+		}
+		return true
+	})
 }

@@ -184,11 +184,27 @@ func (ef *effort) enterWithin(f *function, c *call, used *usage, essential bool)
 	} else if incidentalEnd == math.MaxInt || essential {
 		ef.incidentalEnd = start + incidentalSteps
 	}
-	v := ef.enter(f, c, used)
+	v := ef.enterOnShortPath(f, c, used)
 	if ef.incidentalEnd = incidentalEnd; ef.relevant[f.body] && incidentalEnd != math.MaxInt {
 		ef.incidentalEnd += ef.spent() - start
 	}
 	used.calls++
 	used.steps += ef.spent() - start
+	return v
+}
+
+// enterOnShortPath forgets, for the length of a call, what a long path says of anything but the message.
+// Every test within would cost as much as the path is long. The arguments have been narrowed by it already.
+func (ef *effort) enterOnShortPath(f *function, c *call, used *usage) value {
+	const maxEntryPath = 24
+	entry, message := ef.path, ef.message
+	if ef.probing || !ef.space.Tangled(entry, maxEntryPath) {
+		return ef.enter(f, c, used)
+	}
+	ef.path = ef.space.And(ef.space.Project(entry), ef.space.Maybe())
+	v := ef.enter(f, c, used)
+	if ef.message == message {
+		ef.path = ef.space.And(entry, ef.space.Project(ef.path))
+	}
 	return v
 }

@@ -15,7 +15,7 @@ import (
 func mergeServerNamed(s *facts.Service) {
 	likeness := map[facts.Name][]string{}
 	describe := func(queue facts.Name, what ...any) {
-		if isServerNamed(queue) {
+		if queue.IsFresh() {
 			likeness[queue] = append(likeness[queue], fmt.Sprint(what...))
 		}
 	}
@@ -37,22 +37,29 @@ func mergeServerNamed(s *facts.Service) {
 	newName, first := map[facts.Name]facts.Name{}, map[string]facts.Name{}
 	var repeats []facts.Name
 	for _, q := range s.Queues {
-		if _, named := newName[q.Name]; named || !isServerNamed(q.Name) {
+		if _, named := newName[q.Name]; named || !q.Name.IsFresh() {
 			continue
 		}
 		like := strings.Join(slices.Compact(slices.Sorted(slices.Values(likeness[q.Name]))), "\n")
+		like += q.Name.Shape()
 		if _, seen := first[like]; seen {
 			repeats = append(repeats, q.Name)
 		} else {
-			first[like] = serverName(len(first))
+			first[like] = renumbered(q.Name, len(first))
 		}
 		newName[q.Name] = first[like]
 	}
 	renameQueues(s, newName, repeats)
 }
 
-func isServerNamed(name facts.Name) bool {
-	return name.Template && len(name.Parts()) == 1 && strings.HasPrefix(name.Text, "{"+facts.ServerNamed)
+func renumbered(name facts.Name, n int) facts.Name {
+	parts := name.Parts()
+	for i, p := range parts {
+		if p.Hole && strings.HasPrefix(p.Text, facts.ServerNamed) {
+			parts[i] = serverName(n).Parts()[0]
+		}
+	}
+	return facts.NameOf(parts...)
 }
 
 // serverName gives the name of a program's nth server-named queue, counted from 0.

@@ -112,7 +112,7 @@ func (set *settings) deployedValue(found deploy.Value, typ types.Type, pos token
 func (set *settings) asDefault(v value, name *unknown) value {
 	switch v := v.(type) {
 	case *text:
-		if spelled, _ := literal(v); len(v.parts) > 0 && deploy.IsName(name.name, spelled) {
+		if spelled, _ := literal(v); len(v.parts) > 0 && deploy.IsDefault(name.name, spelled) {
 			marked := *v
 			marked.defaults = append([]*unknown{name}, v.defaults...)
 			return &marked
@@ -142,7 +142,7 @@ func (set *settings) settingOrDefault(alts []alt) value {
 			if inCode.source = (&settingSource{}); u.source != nil {
 				inCode.source.Setting = u.source.Setting
 			}
-			if spelled, ok := literal(alts[1-i].value); ok && spelled != "" && !deploy.IsName(u.name, spelled) {
+			if spelled, ok := literal(alts[1-i].value); ok && spelled != "" && !deploy.IsDefault(u.name, spelled) {
 				return u
 			}
 			return set.asDefault(alts[1-i].value, &inCode)

@@ -22,6 +22,8 @@ type module struct {
 	// needs holds the names of what it depends on, and parent that of the project whose needs it inherits.
 	needs  []string
 	parent string
+	// needsAlone holds those that it does not pass on to the modules that depend on it.
+	needsAlone []string
 	// needsBelow holds what this build file adds to the projects under it.
 	needsBelow map[string][]string
 
@@ -101,8 +103,9 @@ func (m *module) readPOM(l *application.Loader) {
 		Name         string `xml:"artifactId"`
 		Parent       string `xml:"parent>artifactId"`
 		Dependencies []struct {
-			Name  string `xml:"artifactId"`
-			Scope string `xml:"scope"`
+			Name     string `xml:"artifactId"`
+			Scope    string `xml:"scope"`
+			Optional string `xml:"optional"`
 		} `xml:"dependencies>dependency"`
 	}
 	decoder := xml.NewDecoder(strings.NewReader(m.build))
@@ -115,7 +118,9 @@ func (m *module) readPOM(l *application.Loader) {
 	}
 	m.name, m.parent = strings.TrimSpace(pom.Name), strings.TrimSpace(pom.Parent)
 	for _, d := range pom.Dependencies {
-		if d.Scope != "test" {
+		if d.Optional == "true" || d.Scope == "provided" {
+			m.needsAlone = append(m.needsAlone, strings.TrimSpace(d.Name))
+		} else if d.Scope != "test" {
 			m.needs = append(m.needs, strings.TrimSpace(d.Name))
 		}
 	}
@@ -126,6 +131,9 @@ func (m *module) closure(l *application.Loader, modules map[string]*module) []*m
 	found := []*module{m}
 	for i := 0; i < len(found); i++ {
 		needs := found[i].needs
+		if i == 0 {
+			needs = slices.Concat(needs, m.needsAlone)
+		}
 		for dir := found[i].dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			above := modules[filepath.Dir(dir)]
 			if above == nil {
