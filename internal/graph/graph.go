@@ -65,7 +65,7 @@ type consumer struct {
 
 // Build makes the catalogue, without findings.
 func Build(found facts.Facts, loaded topology.Topology, opts Options) *Graph {
-	found.Services = withoutLoneDefaults(found.Services)
+	found.Services, loaded = joinRelayed(withoutLoneValues(found.Services), loaded)
 	g := &Graph{
 		Catalog: &catalog.Catalog{Version: catalog.Version, BrokerReadAt: loaded.ReadAt, Findings: []catalog.Finding{}},
 		opts:    opts, facts: found, live: !loaded.ReadAt.IsZero(),

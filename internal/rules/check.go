@@ -94,7 +94,7 @@ func (s *system) severity(rule Rule, f finding) catalog.Severity {
 }
 
 func (s *system) report(rule Rule, f finding) {
-	if f.Rule, f.Severity = rule.ID, s.severity(rule, f); f.Severity != Off {
+	if f.Rule, f.Severity, f.Concern = rule.ID, s.severity(rule, f), concernOf[rule.ID]; f.Severity != Off {
 		s.Findings = append(s.Findings, f.Finding)
 	}
 }

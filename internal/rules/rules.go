@@ -48,13 +48,26 @@ var Groups = []Group{
 		classicMirroring, unusedPolicy,
 	}},
 	{"Conventions", conventionRules},
-	{"Coverage", []Rule{
-		lostVerification, unverifiedDelivery, unresolvedName, incompleteInput, topologyConflict,
-		staleDirective, staleDocument, staleIgnore, fixedFinding,
-	}},
+	{"Coverage", coverageRules},
+}
+
+var coverageRules = []Rule{
+	lostVerification, unverifiedDelivery, unresolvedName, incompleteInput, topologyConflict, staleDirective, staleDocument, staleIgnore, fixedFinding,
 }
 
 var conventionRules = []Rule{exchangeConvention, keyConvention, queueConvention}
+
+// concernOf gives that of each rule that reports no likely bug.
+var concernOf = func() map[string]catalog.Concern {
+	concerns := map[string]catalog.Concern{}
+	for _, rule := range coverageRules {
+		concerns[rule.ID] = catalog.Coverage
+	}
+	for _, rule := range []Rule{noDeadLetter, partialDurability, noPrefetch, noPublisherConfirms, notMandatory, classicMirroring, unusedPolicy} {
+		concerns[rule.ID] = catalog.Advice
+	}
+	return concerns
+}()
 
 // IsConvention reports whether the rule with this ID judges by the chosen conventions.
 func IsConvention(id string) bool {

@@ -18,6 +18,19 @@ func (s Severity) Exceeds(other Severity) bool { return s.Weight() > other.Weigh
 // Weight orders the severities; what is none of them weighs least.
 func (s Severity) Weight() int { return slices.Index([]Severity{Notice, Warning, Error}, s) }
 
+// Concern is what kind of thing a finding says, in the order in which a reader wants them.
+type Concern int
+
+// The concerns.
+const (
+	// LikelyBug says that messages go, or may go, the wrong way.
+	LikelyBug Concern = iota
+	// Coverage says what was not read or not verified.
+	Coverage
+	// Advice says how a system that works could be safer or tidier.
+	Advice
+)
+
 // Finding is what a rule reports.
 type Finding struct {
 	Rule     string   `json:"rule"`
@@ -34,6 +47,8 @@ type Finding struct {
 	Parts []string `json:"-"`
 	// Inconclusive is set where a check proves nothing while the finding stands. It is kept in memory only.
 	Inconclusive bool `json:"-"`
+	// Concern is that of its rule. It is kept in memory only.
+	Concern Concern `json:"-"`
 	// Involves names the other services that have a part in it, such as the publishers of a gap.
 	Involves []string `json:"involves,omitempty"`
 	Related  []Note   `json:"related,omitempty"`

@@ -120,10 +120,19 @@ type Evidence struct {
 	At Position `json:"at"`
 	// Defaults names the settings whose default values the fact rests on.
 	Defaults []string `json:"defaults,omitempty"`
+	// Settings names all that gave one of its names a value, by a default or from a file.
+	Settings []string `json:"settings,omitempty"`
 	// Inferred is set when no client call shows the fact, and says what does.
 	Inferred string `json:"inferred,omitempty"`
 	// Trace leads from where the value is written to the client call.
 	Trace []Step `json:"trace,omitempty"`
+}
+
+// AddSetting keeps Settings sorted, and does not change a list that another copy of the evidence holds.
+func (e *Evidence) AddSetting(name string) {
+	if at, known := slices.BinarySearch(e.Settings, name); !known {
+		e.Settings = slices.Insert(slices.Clone(e.Settings), at, name)
+	}
 }
 
 // DropTrace leaves what identifies a fact: many routes can lead to the same one.
@@ -221,6 +230,9 @@ type Binding struct {
 	Constant    *Constant `json:"constant,omitempty"`
 	Arguments   Arguments `json:"arguments,omitempty"`
 }
+
+// Relayed names the queue that another process keeps for a service, and the value by which the configuration can give its real name.
+const Relayed = "relayed"
 
 // Consumer reads one queue.
 type Consumer struct {

@@ -107,6 +107,13 @@ func (n Name) Shape() string {
 	return shape.String()
 }
 
+// Covers reports whether some values of the run-time parts give that text. A part is taken to hold no dot.
+func (n Name) Covers(text string) bool {
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(n.Shape()), Hole, `[^.]+`)
+	matched, _ := regexp.MatchString("^"+pattern+"$", text) // a name that is not UTF-8 covers nothing
+	return matched
+}
+
 // Unresolved reports whether nothing but separators is known of the name.
 func (n Name) Unresolved() bool {
 	return n.Template && strings.Trim(n.Shape(), Hole+".-_:/") == ""

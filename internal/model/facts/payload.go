@@ -26,6 +26,8 @@ type TypeField struct {
 	Ref      string `json:"ref,omitempty"`
 	Optional bool   `json:"optional,omitempty"`
 	Doc      string `json:"doc,omitempty"`
+	// Number is a protobuf field's. It is what identifies the field on the wire.
+	Number int `json:"number,omitempty"`
 	// Format says more of a string: date-time, uuid, or byte for base64.
 	Format string `json:"format,omitempty"`
 	// Nullable is set where the field is written as null when it has no value.

@@ -61,11 +61,7 @@ func (s *starter) sources(c *catalog.Catalog, given config.Config, dir string) {
 		s.line("\n# Bindings and policies that are kept outside the code:\n# definitions: [rabbitmq/definitions.json]")
 	}
 	if len(given.Facts) > 0 {
-		files = nil
-		for _, path := range given.Facts {
-			files = append(files, relativeTo(dir, path))
-		}
-		s.line("facts: %s", quoted(files))
+		s.line("facts: %s", quoted(allRelativeTo(dir, given.Facts)))
 	}
 	if len(given.ExpectedServices) > 0 {
 		s.line("expected-services: %s", quoted(given.ExpectedServices))
@@ -81,12 +77,30 @@ func (s *starter) sources(c *catalog.Catalog, given config.Config, dir string) {
 	if len(given.Tags) > 0 {
 		s.line("tags: %s", quoted(given.Tags))
 	}
+	if given.Profile != "" {
+		s.line("profile: %q", given.Profile)
+	} else if len(c.Profiles.Others) > 0 {
+		s.line("\n# Names differ between environments. To read one of %s:\n# profile: %q", quoted(c.Profiles.Others), c.Profiles.Others[0])
+	}
+	if len(given.EnvFiles) > 0 {
+		s.line("env-file: %s", quoted(allRelativeTo(dir, given.EnvFiles)))
+	}
+	if given.NoDiscover {
+		s.line("no-discover: true")
+	}
 	if given.Vhost != "" {
 		s.line("vhost: %q", given.Vhost)
 	}
 	if given.Exchange != "" {
 		s.line("exchange: %q", given.Exchange)
 	}
+}
+
+func allRelativeTo(dir string, paths []string) (relative []string) {
+	for _, path := range paths {
+		relative = append(relative, relativeTo(dir, path))
+	}
+	return relative
 }
 
 func relativeTo(dir, path string) string {
@@ -96,30 +110,6 @@ func relativeTo(dir, path string) string {
 		path = relative
 	}
 	return filepath.ToSlash(path)
-}
-
-// values asks for the names that are known only at run time, and reports whether it wrote a services: block for them.
-func (s *starter) values(c *catalog.Catalog) bool {
-	const shown = 5
-	wanted := map[string][]string{}
-	var services []string
-	for _, u := range c.Unresolved {
-		if known := wanted[u.Service]; u.Value != "" && !u.FromMessage && u.Part != "library" && !slices.Contains(known, u.Value) && len(known) < shown {
-			if wanted[u.Service] = append(known, u.Value); known == nil {
-				services = append(services, u.Service)
-			}
-		}
-	}
-	if services != nil {
-		s.line("\n# These names are known only at run time. Give their values:\n# services:")
-	}
-	for _, service := range services[:min(len(services), shown)] {
-		s.line("#   %q:\n#     values:", service)
-		for _, name := range wanted[service] {
-			s.line("#       %q: VALUE", name)
-		}
-	}
-	return services != nil
 }
 
 func (s *starter) findings(c *catalog.Catalog) {

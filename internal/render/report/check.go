@@ -28,26 +28,34 @@ func CheckResultOf(c *catalog.Catalog) CheckResult {
 	return CheckResult{c.Version, c.Focus, c.Contracts, c.Summary, c.Findings, c.Suppressed, c.Unresolved, c.Unreached}
 }
 
-// abridged says how much of one rule's findings is printed: so many whole, if there are
-// no more than that, else the first whole and a line each for the next few.
-var abridged = map[catalog.Severity]struct{ whole, lines int }{catalog.Warning: {3, 7}, catalog.Notice: {1, 2}}
-
-// Check prints the findings as a compiler would, then how much was verified.
-// Unless verbose, the warnings and the notes of one rule are grouped.
+// Check prints the findings as a compiler would, then how much was verified. Errors come first, then likely bugs,
+// then what could not be read, then advice. Unless verbose, the warnings of one rule are grouped and notes are only counted.
 func (t *Terminal) Check(c *catalog.Catalog, verbose bool) error {
 	if verbose {
 		t.traces(c)
 	}
-	for _, group := range catalog.ByRule(c.Findings) {
-		if limit, abridge := abridged[group[0].Severity]; abridge && !verbose && len(group) > limit.whole {
-			t.group(group, limit.lines)
-			continue
-		}
-		for _, f := range group {
-			t.finding(f)
-			t.line(0)
+	groups := catalog.ByRule(c.Findings)
+	slices.SortStableFunc(groups, func(a, b []catalog.Finding) int {
+		return cmp.Or(cmp.Compare(b[0].Severity.Weight(), a[0].Severity.Weight()), cmp.Compare(a[0].Concern, b[0].Concern))
+	})
+	var advice, notes [][]catalog.Finding
+	for _, group := range groups {
+		switch f := group[0]; {
+		case verbose || f.Severity == catalog.Error || f.Severity == catalog.Warning && f.Concern != catalog.Advice && len(group) <= maxWholeWarnings:
+			for _, f := range group {
+				t.finding(f)
+				t.line(0)
+			}
+		case f.Severity == catalog.Notice:
+			notes = append(notes, group)
+		case f.Concern == catalog.Advice:
+			advice = append(advice, group)
+		default:
+			t.group(group)
 		}
 	}
+	t.advice(advice)
+	t.countNotes(notes)
 	for i := 0; verbose && i < len(c.Suppressed); i++ {
 		f := c.Suppressed[i]
 		t.line(0, t.place(faint, f.At), t.paint(faint, "%s [%s], passed by the %s", f.Message, f.Rule, strings.TrimSuffix(f.By+": "+f.Reason, ": ")))
@@ -73,7 +81,44 @@ func (t *Terminal) finding(f catalog.Finding) {
 	}
 }
 
-func (t *Terminal) group(findings []catalog.Finding, lines int) {
+// maxWholeWarnings is how many warnings of one rule are printed whole. Of more, the first is, and the next few get a line each.
+const maxWholeWarnings = 3
+
+// advice gives one line to the findings that have one remedy.
+func (t *Terminal) advice(groups [][]catalog.Finding) {
+	for _, group := range groups {
+		count := map[string]int{}
+		for _, f := range group {
+			count[f.Fix]++
+		}
+		for _, f := range group {
+			if count[f.Fix] == 0 {
+				continue
+			}
+			if others := count[f.Fix] - 1; others > 0 {
+				f.Message += fmt.Sprintf(" (and %d more like it)", others)
+			}
+			t.line(0, t.place(bold, f.At), t.paint(yellow, "%s:", f.Severity), t.paint(plain, " %s; %s", f.Message, f.Fix), t.paint(faint, " [%s]", f.Rule))
+			count[f.Fix] = 0
+		}
+	}
+	if len(groups) > 0 {
+		t.line(0)
+	}
+}
+
+func (t *Terminal) countNotes(groups [][]catalog.Finding) {
+	var counts []string
+	for _, group := range groups {
+		counts = append(counts, fmt.Sprint(len(group), " ", group[0].Rule))
+	}
+	if counts != nil {
+		t.line(0, t.paint(faint, "notes, which --verbose lists: %s", strings.Join(counts, ", ")))
+	}
+}
+
+func (t *Terminal) group(findings []catalog.Finding) {
+	const lines = 7
 	t.finding(findings[0])
 	rest := findings[1:]
 	heading := fmt.Sprintf("%d more like it:", len(rest))

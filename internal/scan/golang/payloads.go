@@ -118,6 +118,8 @@ func (d payloadDescriber) fields(typ types.Type, enclosing []types.Type) []facts
 		base, isPointer := withoutPointer(f.Type())
 		if _, isStruct := base.Underlying().(*types.Struct); f.Embedded() && isStruct && name == "" {
 			promoted = append(promoted, d.fields(base, append(enclosing, typ))...)
+		} else if reflect.StructTag(s.Tag(i)).Get("protobuf_oneof") != "" {
+			fields = append(fields, d.oneofFields(f.Type())...)
 		} else if f.Exported() && tag != "-" {
 			field := facts.TypeField{
 				Name: f.Name(), JSON: cmp.Or(name, f.Name()), Type: types.TypeString(f.Type(), (*types.Package).Name),
@@ -130,7 +132,7 @@ func (d payloadDescriber) fields(typ types.Type, enclosing []types.Type) []facts
 			if quotable[field.Kind] && slices.Contains(strings.Split(options, ","), "string") {
 				field.Kind = "string"
 			}
-			fields = append(fields, field)
+			fields = append(fields, withProtobuf(field, reflect.StructTag(s.Tag(i))))
 		}
 	}
 	for _, f := range promoted {

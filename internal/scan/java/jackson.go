@@ -29,8 +29,8 @@ var (
 )
 
 func (m *runtime) changesName(f *ir.Field) bool {
-	// Lombok's getter for isPaid is isPaid(), which Jackson writes as "paid".
-	return f.Annotation(reshaping...) != nil || f.Type.Name == "boolean" && !f.Static && f.Class.Kind != ir.Record && prefixedFlag.MatchString(f.Name)
+	// Jackson names a property after its getter and Gson after its field, and which of them writes a class is not known.
+	return f.Annotation(reshaping...) != nil || isFlagWithPrefix(f) || hasLombokGetter(f) && !f.Static && propertyOf(lombokGetter(f)) != f.Name
 }
 
 func (m *runtime) hasOwnCodec(class *ir.Class) bool {
@@ -57,22 +57,6 @@ func (m *runtime) StandsForValue(class *ir.Class) bool {
 					method.Annotation("JsonCreator") != nil && len(method.Params) == 1 && len(method.Params[0].Annotations) == 0
 			})
 		})
-}
-
-var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-
-func (m *runtime) WireName(f *ir.Field) string {
-	if name, ok := interpret.Fixed(m.Evaluate(f.Class, f.Annotation("JsonProperty", "SerializedName").Arg(0, "value", "serializedName"))); ok && name != "" {
-		return name
-	}
-	if strategy, _ := interpret.Fixed(m.Evaluate(f.Class, f.Class.Annotation("JsonNaming").Arg(0, "value"))); strings.Contains(strategy, "SnakeCase") {
-		return strings.ToLower(wordStart.ReplaceAllString(f.Name, "${1}_$2"))
-	}
-	return f.Name
-}
-
-func (m *runtime) Omits(f *ir.Field) bool {
-	return f.Annotation("JsonIgnore", "Ignore", "Transient") != nil
 }
 
 func (m *runtime) Converts(f *ir.Field) bool { return f.Annotation(converting...) != nil }

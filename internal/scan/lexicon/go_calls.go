@@ -34,6 +34,11 @@ var (
 	// Encoding holds the calls that turn a value into bytes.
 	Encoding = list("encodes", is("marshal marshal-indent marshal-to-string marshal-string"))
 
+	// Unmarshalling holds the calls that read bytes into a value.
+	Unmarshalling = list("decodes", has("unmarshal* decode deserialize parse json body-parser"))
+	// Packing holds the calls by which the packages for protobuf's Any put a message into one.
+	Packing = list("packs a message", is("new marshal-any"))
+
 	// ReadingRows holds the calls that fill their argument from a database.
 	ReadingRows = list("reads rows", starts(rowReaders))
 

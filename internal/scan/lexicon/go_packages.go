@@ -44,6 +44,8 @@ var (
 	SettingsFormat = list("parses settings", has("*yaml* toml"))
 	// RandomPackage holds the makers of values that are new each time.
 	RandomPackage = list("makes a new value each time", has("*uuid *ulid xid ksuid *nanoid shortid cuid rand"))
+	// AnyPackage holds those for protobuf's Any.
+	AnyPackage = list("wraps a protobuf message", has("anypb ptypes"))
 	// JSONPackage holds the codecs that find a field by its name in JSON.
 	JSONPackage = list("reads JSON", has("*json* sonic")).except(has("*protobuf* protojson jsonpb"))
 

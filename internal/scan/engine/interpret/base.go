@@ -63,3 +63,6 @@ func (Base) RespellsCase(*ir.Field) bool { return false }
 
 // TypeTag knows of no such field.
 func (Base) TypeTag(*ir.Class) (field, value string) { return "", "" }
+
+// ComputedFields gives none.
+func (Base) ComputedFields(*ir.Class) []*ir.Field { return nil }

@@ -122,6 +122,7 @@ func (m *Machine) Name(text *Text, role Role, kind string, evidence *facts.Evide
 
 func (m *Machine) noteSettings(name *Text, evidence *facts.Evidence) {
 	for _, source := range name.Sources {
+		evidence.AddSetting(source.Setting)
 		step := facts.Step{At: source.At, What: source.Setting + " is set here"}
 		if m.Settings[source.Setting] = true; !source.At.IsZero() && !slices.Contains(evidence.Trace, step) {
 			evidence.Trace = append([]facts.Step{step}, evidence.Trace...)

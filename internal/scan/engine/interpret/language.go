@@ -107,6 +107,8 @@ type WireForm interface {
 	IsOptional(t ir.Type) bool
 	// WireName gives the name under which a field is written.
 	WireName(f *ir.Field) string
+	// ComputedFields gives the properties that are written although no field holds them.
+	ComputedFields(class *ir.Class) []*ir.Field
 	// Omits reports whether a field is never written.
 	Omits(f *ir.Field) bool
 	// Converts reports whether other code writes a field's value.

@@ -31,7 +31,7 @@ func (s schemas) describe(class *ir.Class) string {
 	}
 	t := facts.Type{ID: id, Name: ir.ShortName(class.Name), Doc: class.Doc, At: class.At, Fields: []facts.TypeField{}, Open: s.hidesFields(class)}
 	s.found.Types[id] = t // a type may hold itself
-	for _, f := range s.program.InstanceFields(class) {
+	for _, f := range slices.Concat(s.program.InstanceFields(class), s.form.ComputedFields(class)) {
 		if s.form.Omits(f) {
 			continue
 		}

@@ -19,6 +19,8 @@ func (m *machine) callCodec(t target, c *call) value {
 	switch {
 	case lexicon.Encoding.Has(t.name) && len(c.args) > 0:
 		return tupleOf(m.encode(c.args[0]), null{})
+	case lexicon.AnyPackage.Has(t.pkg) && lexicon.Packing.Has(t.name) && len(c.args) == 1:
+		return tupleOf(m.encode(c.args[0]), null{})
 	case (t.name == "NewDecoder" || t.name == "NewEncoder") && len(c.args) > 0:
 		return &unknown{kind: result, pkg: t.pkg, name: t.name, pos: c.pos, holds: c.args[0], variable: m.space.NewVar(nil)}
 	case lexicon.JSONPackage.Has(t.pkg) && lexicon.PathReader.Has(t.name):
@@ -133,7 +135,10 @@ func (m *machine) filledBy(t target, c *call, source value, p pointer, outcome *
 		u.subject, u.carries, u.why = from.subject, carriesContent, "it comes from the body of the message being consumed"
 		u.decoded = lexicon.JSONPackage.Has(t.pkg)
 		m.examinations++
-		if id := m.payloadID(typ); id != "" && m.following() {
+		if !lexicon.Unmarshalling.Has(t.name) || !m.following() {
+			break
+		}
+		if id := m.payloadID(typ); id != "" {
 			m.message.recorder.Decode(m.path, id)
 		}
 	case (isStruct || from != nil && from.opensSettings) && m.carried(source) == 0 && (lexicon.SettingsPackage.Has(t.pkg) || namesSettings ||
@@ -167,9 +172,18 @@ func (m *machine) payloadID(typ types.Type) string {
 	if _, isStruct := underlying(typ).(*types.Struct); !isStruct && !opaque(typ) {
 		return ""
 	}
+	if named, ok := typ.(*types.Named); ok && opaque(named) && holdsNoPayload(named.Obj().Pkg().Path()) {
+		return ""
+	}
 	id := PayloadID(m.prog, typ)
 	m.result.Payloads[id] = typ
 	return id
+}
+
+// holdsNoPayload is true of the standard library, of protobuf's interfaces, and of its Any, which only wraps one.
+func holdsNoPayload(path string) bool {
+	isProtobuf := strings.HasPrefix(path, "google.golang.org/protobuf/") || strings.HasPrefix(path, "github.com/golang/protobuf/")
+	return load.IsStandard(path) || lexicon.AnyPackage.Has(path) || isProtobuf && !strings.Contains(path, "/types/known/")
 }
 
 // PayloadID names a struct type the same way in every service.

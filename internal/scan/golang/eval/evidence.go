@@ -129,6 +129,7 @@ func (m *machine) evidence(pos token.Pos, name *text, body value, what string, o
 // noteSettings says which settings went into a name, and where each has its value.
 func (m *machine) noteSettings(name *text, e *facts.Evidence) {
 	for _, setting := range name.defaults {
+		e.AddSetting(setting.name)
 		source := cmp.Or(setting.source, &settingSource{})
 		if step := source.Step(setting.name); !source.At.IsZero() && !slices.Contains(e.Trace, step) {
 			e.Trace = append(e.Trace, step)

@@ -147,7 +147,7 @@ func (cl *client) payloadsOf(body value) (ids []string) {
 			add(v.typ)
 		case *record:
 			for _, f := range v.fields {
-				if isInterface(fieldType(v.typ, f.name)) {
+				if token.IsExported(f.name) && isInterface(fieldType(v.typ, f.name)) && oneofCase(cl.typeOf(cl.narrow(f.value))) == "" {
 					add(cl.typeOf(cl.narrow(f.value)))
 				}
 			}

@@ -66,7 +66,8 @@ func (rel *relay) noteRelayed(t target, c *call) {
 			rel.spellAll([]value{f.value, exchange}, c.pos, func(names []*text) {
 				e := rel.evidence(c.pos, names[0], nil, "sends it in "+f.name)
 				e.Inferred = relayed
-				rel.publishes = append(rel.publishes, facts.Publish{Evidence: e, Exchange: names[1].name(), Key: names[0].name()})
+				p := facts.Publish{Evidence: e, Exchange: names[1].name(), Key: names[0].name(), Payloads: rel.client.payloadsOf(request)}
+				rel.publishes = append(rel.publishes, p)
 			})
 		}
 	}
@@ -78,7 +79,10 @@ func (rel *relay) finishRelay() {
 	if len(rel.bindings) == 0 {
 		return
 	}
-	queue := facts.NameOf(facts.Part{Text: "relayed", Hole: true})
+	queue := facts.NameOf(facts.Part{Text: facts.Relayed, Hole: true})
+	if given := rel.settings.given[facts.Relayed]; len(given) > 0 {
+		queue = facts.Literal(given[0])
+	}
 	if rel.consumer != nil {
 		rel.consumer.Queue, rel.consumer.Inferred = queue, relayed
 		rel.client.consumers = append(rel.client.consumers, rel.consumer)

@@ -8,7 +8,7 @@ func (pkg *Package) Filenames() []string { return pkg.filenames }
 // Unread gives the imports from other modules whose source was not read.
 func (pkg *Package) Unread() (paths []string) {
 	for _, path := range pkg.importPaths {
-		if pkg.resolved[path] == nil && !standard(path) && (!Under(pkg.Module.Path, path) || pkg.Module.requiresPackage(path)) {
+		if pkg.resolved[path] == nil && !IsStandard(path) && (!Under(pkg.Module.Path, path) || pkg.Module.requiresPackage(path)) {
 			paths = append(paths, path)
 		}
 	}

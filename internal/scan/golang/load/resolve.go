@@ -90,7 +90,7 @@ func (r *resolver) find(path string, from *Package, building *Module) *Package {
 	if pkg := r.dependency(path, from, building); pkg != nil {
 		return pkg
 	}
-	if from.Module.Path == "" && !standard(path) {
+	if from.Module.Path == "" && !IsStandard(path) {
 		return r.bySuffix(path, from)
 	}
 	if inOwnModule && from.Origin == Scanned && !building.requiresPackage(path) {
@@ -130,8 +130,8 @@ func under(modulePath, path string) (string, bool) {
 	return rest, ok && modulePath != "" && (rest == "" || rest[0] == '/')
 }
 
-// standard reports whether a path looks like the standard library's.
-func standard(path string) bool {
+// IsStandard reports whether a path looks like the standard library's.
+func IsStandard(path string) bool {
 	first, _, _ := strings.Cut(path, "/")
 	return slices.Contains(standardRoots, first)
 }
