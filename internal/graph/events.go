@@ -50,12 +50,17 @@ func (g *Graph) findEvents() {
 	g.tested = testedParts(g.facts.Services)
 	unplaced := g.addPublishedEvents()
 	g.routeNewEvents()
+	// The empty key is what a binding gets when nobody gives it one, so it names no event where others are seen to be sent.
+	published := map[topology.Ref]bool{}
+	for ref := range g.events {
+		published[topology.Ref{Vhost: ref.Vhost, Name: ref.Exchange}] = true
+	}
 	taken := func(b *routing.Binding) bool {
 		return slices.ContainsFunc(g.bindings[b.Index].LetsIn, func(ref catalog.EventRef) bool { return g.events[ref].key.Shape() == b.Key.Shape() })
 	}
 	for _, to := range []topology.DestinationType{topology.ToExchange, topology.ToQueue} {
 		for _, b := range g.network.Bindings {
-			if b.To == to && g.namesEvent(b) && !taken(b) {
+			if b.To == to && g.namesEvent(b) && !taken(b) && (b.Key.Text != "" || !published[b.Source()]) {
 				g.eventOn(b.Source(), b.Key)
 			}
 		}

@@ -15,7 +15,7 @@ func (m *Machine) branch(n *ir.Node) Value {
 	if u, unknown := tested.(*Unknown); unknown && u.Setting && n.Op == ir.Conditional && n.Kids[1] == nil { // setting ?: default
 		return m.OrDefault(u, m.eval(n.Kids[2]))
 	}
-	holds, at := m.space.Blur(m.truth(tested), maxCondition), m.position(n)
+	holds, at := m.space.Blur(m.truth(tested), m.maxCondition()), m.position(n)
 	m.test(dispatch.If, at, []dispatch.Case{{Taken: holds, Skipped: m.space.Not(holds), At: at}})
 	var troubledIf, troubledElse bool
 	if m.noteAssumed(holds); m.recorder != nil && !holds.ReadsMessage() {
@@ -51,8 +51,8 @@ func (m *Machine) switchOn(n *ir.Node) Value {
 			labels = append(labels, m.matches(subject, label))
 		}
 		matched := m.space.AnyOf(labels)
-		if rest.Size() > maxCondition { // match (true) over many tests of one choice doubles with each arm
-			matched, rest = m.space.Blur(matched, 4), m.space.Blur(rest, maxCondition)
+		if rest.Size() > m.maxCondition() { // match (true) over many tests of one choice doubles with each arm
+			matched, rest = m.space.Blur(matched, 4), m.space.Blur(rest, m.maxCondition())
 		}
 		if taken[i], rest = m.space.And(rest, matched), m.space.Without(rest, matched); matched.ReadsMessage() {
 			tests = append(tests, dispatch.Case{Taken: taken[i], Skipped: m.space.Not(taken[i]), At: m.position(c)})

@@ -26,12 +26,15 @@ type CallGraph struct {
 	definers map[string]int
 	// filledFromOutside holds the names of the fields that code fills through another object, a class or a getter.
 	filledFromOutside map[string]bool
-	sinks             Sinks
+	// assignedFromOutside holds the names of those that it assigns to through another object or a class.
+	assignedFromOutside map[string]bool
+	sinks               Sinks
 }
 
 func newCallGraph(program *ir.Program, sinks Sinks) *CallGraph {
 	g := &CallGraph{program: program, sinks: sinks, callers: map[string][]*ir.Method{}, relevant: map[*ir.Method]bool{}, constructions: map[*ir.Class]facts.Position{}}
 	g.mentions, g.definers, g.filledFromOutside = map[*ir.Class]map[string]bool{}, map[string]int{}, map[string]bool{}
+	g.assignedFromOutside = map[string]bool{}
 	for _, class := range program.Scopes {
 		for _, method := range class.Methods {
 			method.Body.Walk(func(n *ir.Node) { g.note(method, n) })
@@ -129,6 +132,9 @@ func (g *CallGraph) note(method *ir.Method, n *ir.Node) {
 	if fills(n) && n.Kids[0] != nil && (n.Kids[0].Op == ir.Call || n.Kids[0].Op == ir.Member) && n.Kids[0].Kids[0] != nil && n.Kids[0].Kids[0].Op != ir.This {
 		_, field := Property(n.Kids[0].Text)
 		g.filledFromOutside[field] = true
+	}
+	if n.Op == ir.Assign && n.Kids[0] != nil && n.Kids[0].Op == ir.Member && n.Kids[0].Kids[0] != nil && n.Kids[0].Kids[0].Op != ir.This {
+		g.assignedFromOutside[n.Kids[0].Text] = true
 	}
 	var made *ir.Class
 	switch {

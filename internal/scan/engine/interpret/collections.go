@@ -97,7 +97,7 @@ func (m *Machine) Index(container, key Value) Value {
 				return c.Model(&Call{Receiver: c, Name: IndexOperator, Args: []Value{key}})
 			}
 		case *List:
-			return m.lookup(c, key, dispatch.Registry)
+			return m.tidy(m.lookup(c, key, dispatch.Registry))
 		case *Received:
 			return m.Each(key, func(key Value) Value { return m.receivedIndex(c, key) })
 		}
@@ -157,7 +157,7 @@ func (m *Machine) lookup(l *List, key Value, form dispatch.Form) Value {
 
 // contains tests a collection for a value, or a map for a key.
 func (m *Machine) contains(container, wanted Value, byKey bool) Bool {
-	if _, unknown := wanted.(*Unknown); unknown && (m.path.Size() > maxCondition || AsList(container) == nil) {
+	if _, unknown := wanted.(*Unknown); unknown && (m.path.Size() > m.maxCondition() || AsList(container) == nil) {
 		m.Doubt(wanted, container)
 		return Bool{m.space.Maybe()}
 	}

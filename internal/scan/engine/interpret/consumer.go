@@ -11,9 +11,9 @@ import (
 
 // Consume follows what code does with one message of which nothing is known.
 func (m *Machine) Consume(in *ir.Class, at facts.Position, receive func()) facts.Dispatch {
-	recorder := dispatch.NewRecorder(m.space)
 	var result facts.Dispatch
 	finished := m.Enter(in, at, func() {
+		recorder := dispatch.NewRecorder(m.space)
 		m.recorder, m.failures = recorder, failures{space: m.space, recorder: recorder}
 		receive()
 		m.failures.weigh()

@@ -13,7 +13,7 @@ import (
 
 // effort keeps large applications, in which everything may lead to a bus, from being followed over and over.
 type effort struct {
-	// followed holds the costly calls that have run and gave nothing of use.
+	// followed holds the costly calls that have run and gave nothing of use, and those without a result that are running.
 	followed map[followedCall]bool
 	// abandoned counts how often a method that cannot matter has used up its budget.
 	abandoned map[*ir.Method]int
@@ -33,7 +33,7 @@ const costlySteps = 300
 func (m *Machine) signature(method *ir.Method, c *Call) (followedCall, bool) {
 	o, _ := c.Receiver.(*Object)
 	// Once a message is known to cause work, only another test of its key or type can change its verdict.
-	if o == nil || !o.Managed || m.Thorough || len(c.Named) > 0 || m.recorder != nil && !m.recorder.Worked(m.path) {
+	if o == nil || !o.Managed && !o.Placeholder || m.Thorough || len(c.Named) > 0 || m.recorder != nil && !m.recorder.Worked(m.path) {
 		return followedCall{}, false
 	}
 	var described strings.Builder
@@ -41,6 +41,15 @@ func (m *Machine) signature(method *ir.Method, c *Call) (followedCall, bool) {
 		if m.mayDecide(arg) || !describeArgument(&described, arg, 0) {
 			return followedCall{}, false
 		}
+	}
+	if o.Placeholder { // it is one of many, of which only the class and the names that were put in it are known
+		described.WriteString(o.Type.Name)
+		for _, name := range slices.Sorted(maps.Keys(o.Fields)) {
+			if text, isText := o.Fields[name].(*Text); isText {
+				describeArgument(&described, text, 0)
+			}
+		}
+		o = nil
 	}
 	return followedCall{method, o, described.String()}, true
 }
@@ -103,12 +112,17 @@ func informative(v Value) bool {
 	return false
 }
 
-// maxCondition is the size above which a condition is replaced by one that holds more often.
-const maxCondition = 48
+// maxCondition gives the size above which a condition is replaced by one that holds more often.
+func (m *Machine) maxCondition() int {
+	if m.coarse {
+		return 1
+	}
+	return 48
+}
 
 // simplifyPath forgets which of a block's tests of other things than the message have led here.
 func (m *Machine) simplifyPath(entry *logic.Cond) {
-	if m.path != entry && m.path.Size() > entry.Size()+maxCondition {
+	if m.path != entry && m.path.Size() > entry.Size()+m.maxCondition() {
 		m.path = m.space.And(entry, m.space.Project(m.path))
 	}
 }
@@ -159,7 +173,7 @@ func (m *Machine) simplified(c *Choice) Value {
 			return c
 		}
 		// A choice among many values is large for a good reason.
-		tooLarge = tooLarge || a.When.Size() > m.path.Size()+4*maxCondition+2*len(c.Alternatives)
+		tooLarge = tooLarge || a.When.Size() > m.path.Size()+4*m.maxCondition()+2*len(c.Alternatives)
 	}
 	if !tooLarge {
 		return c

@@ -41,10 +41,10 @@ type variable struct {
 
 // jumps collects the paths that leave a loop or a switch early.
 type jumps struct {
-	loop             bool
-	label            string
-	broke, continued *logic.Cond
-	results          []Alternative
+	loop                    bool
+	label                   string
+	entry, broke, continued *logic.Cond
+	results                 []Alternative
 }
 
 func (f *frame) lookup(name string) *variable {

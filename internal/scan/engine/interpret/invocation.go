@@ -66,10 +66,15 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 		defer func() { m.handling = false }()
 	}
 	isService := (isObject && o.Managed || method.Static) && !m.Thorough
-	if isService && entry.Size() > maxCondition { // each test within would cost as much as the path is long
+	if isService && entry.Size() > m.maxCondition() { // each test within would cost as much as the path is long
 		m.path = m.space.And(m.space.Project(entry), m.space.Maybe())
 	}
+	// Decorators that may each wrap any other would otherwise be followed in every order.
+	if repeatable && method.Returns.Name == "void" {
+		m.followed[call] = true
+	}
 	result := m.run(method, this, m.ClassOf(TypeOf(c.Receiver)), c, captured)
+	delete(m.followed, call)
 	gaveUp := m.exhausted()
 	if m.limit = limit; gaveUp && !m.exhausted() {
 		m.path = entry

@@ -17,7 +17,6 @@ const (
 	irrelevantSteps = 3_000   // for a call that cannot lead to the framework
 	dispatcherSteps = 100_000 // for such a call that may choose the handler
 	programSteps    = 8_000_000
-	entryConditions = 2_000_000
 	maxCallDepth    = 40
 	maxAlternatives = 1024
 	// MaxIterations bounds the rounds of a loop, and MaxTextLength the bytes of a text.
@@ -70,6 +69,8 @@ type activity struct {
 	tests int
 	// preparing is set in code that runs before any handler.
 	preparing bool
+	// coarse is set in a second attempt, which keeps only the tests of the message.
+	coarse bool
 	// observing is set within the project's own logger or counter.
 	observing bool
 	// handling is set within a call that has a share of the consumer's steps.
@@ -119,24 +120,29 @@ func (m *Machine) Isolated(in *ir.Class, run func()) bool {
 	m.activity = activity{
 		path: logic.True, limit: min(m.steps+entrySteps, programSteps), frame: &frame{method: &ir.Method{Class: in}, static: in, at: in.At, depth: depth},
 	}
-	if m.space.Limit = m.space.Work + entryConditions; depth > 4*maxCallDepth || m.cancelled() != nil {
+	if m.space.Limit = m.space.Work + entrySteps; depth > 4*maxCallDepth || m.cancelled() != nil {
 		m.limit = -1
 	}
 	work := m.space.Work
 	run()
 	finished := !m.exhausted()
+	m.charged = m.space.Work // or the next entry point would pay for the last expression of this one
 	m.activity, m.space.Limit = outer, max(conditions, conditions+m.space.Work-work)
 	m.limit += m.steps - start
 	return finished
 }
 
-// Enter follows an entry point of the program.
+// Enter follows an entry point of the program. If that runs out of steps it starts again, and then forgets at once
+// what any test has said of other things than the message. That loses no call, but may pair names that never meet.
 func (m *Machine) Enter(in *ir.Class, at facts.Position, run func()) bool {
-	finished := m.Isolated(in, func() {
-		// What one entry point stores in a shared object, another may or may not find.
-		m.path, m.frame.at = m.space.Maybe(), at
-		run()
-	})
+	attempt := func(coarse bool) bool {
+		return m.Isolated(in, func() {
+			// What one entry point stores in a shared object, another may or may not find.
+			m.path, m.frame.at, m.coarse = m.space.Maybe(), at, coarse
+			run()
+		})
+	}
+	finished := attempt(false) || attempt(true)
 	if !finished && !m.spent {
 		m.spent = m.steps > programSteps // reported once, as nothing more will run
 		m.Report(bounds.Steps.Reached(at))

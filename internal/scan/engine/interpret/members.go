@@ -123,7 +123,7 @@ func (m *Machine) unsetField(o *Object, name string) (v Value) {
 	if o.Managed {
 		return m.dependency(f)
 	}
-	if f.Value != nil && !f.Promoted && (f.Final || !m.changesElsewhere(f, nil)) {
+	if f.Value != nil && !f.Promoted && (f.Final || !isFilledByLibrary(f) && !m.changesElsewhere(f, nil)) {
 		return m.Evaluate(f.Class, f.Value)
 	}
 	u := m.Unknown(name, ir.ShortName(o.Class.Name)+"."+name+" is set at run time")
@@ -134,6 +134,9 @@ func (m *Machine) unsetField(o *Object, name string) (v Value) {
 	}
 	return u
 }
+
+// isFilledByLibrary holds for a field that an ORM or a serializer is likely to set: it is mapped by an annotation, or starts as null.
+func isFilledByLibrary(f *ir.Field) bool { return len(f.Annotations) > 0 || f.Value.Op == ir.Null }
 
 func (m *Machine) setMember(receiver Value, name string, v Value) {
 	m.Each(receiver, func(receiver Value) Value {
@@ -205,9 +208,10 @@ func named(v Value, f *ir.Field) Value {
 	return v
 }
 
-// changesElsewhere reports whether a method of a field's class, other than those that have run, may change the field or what it holds.
+// changesElsewhere reports whether another class, or a method of its own other than those that have run, may change the field or what it holds.
 func (m *Machine) changesElsewhere(f *ir.Field, ran map[*ir.Method]bool) bool {
-	return m.language.ChangedFromOutside(f) || slices.ContainsFunc(m.changers(f), func(method *ir.Method) bool { return !ran[method] })
+	return m.language.ChangedFromOutside(f) || f.Public && m.Graph.assignedFromOutside[f.Name] ||
+		slices.ContainsFunc(m.changers(f), func(method *ir.Method) bool { return !ran[method] })
 }
 
 // changers gives the methods of a field's class that assign to it, or add to it.

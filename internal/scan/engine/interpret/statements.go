@@ -108,7 +108,7 @@ func (m *Machine) innermost(loop bool) *jumps {
 }
 
 func (m *Machine) jumping(loop bool, run func(*jumps)) *jumps {
-	f, j := m.frame, &jumps{loop: loop, label: m.frame.label, broke: logic.False, continued: logic.False}
+	f, j := m.frame, &jumps{loop: loop, label: m.frame.label, entry: m.path, broke: logic.False, continued: logic.False}
 	f.jumps, f.label = append(f.jumps, j), ""
 	run(j)
 	f.jumps, m.path = f.jumps[:len(f.jumps)-1], m.space.Or(m.path, j.broke)
@@ -118,6 +118,7 @@ func (m *Machine) jumping(loop bool, run func(*jumps)) *jumps {
 func (m *Machine) iterate(j *jumps, body *ir.Node) {
 	m.eval(body)
 	m.path, j.continued = m.space.Or(m.path, j.continued), logic.False
+	m.simplifyPath(j.entry)
 }
 
 // loop unrolls while the condition is sure to hold. What remains runs once, with the variables that it changes unknown.

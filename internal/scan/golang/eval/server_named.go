@@ -30,6 +30,7 @@ func mergeServerNamed(s *facts.Service) {
 		bound[b.Destination] = true
 	}
 	for _, c := range s.Consumers {
+		c.Dispatch.Reads = nil                                       // a costly call is followed only the first time
 		if dispatch, _ := json.Marshal(c.Dispatch); bound[c.Queue] { // what is done with a reply makes no other queue
 			describe(c.Queue, string(dispatch))
 		}
