@@ -178,7 +178,8 @@ func (g *Graph) addUnplaced(publishes []publish) {
 	for _, p := range publishes {
 		events := byKey[p.Key.Shape()]
 		if events == nil {
-			events = g.place(p.Key)
+			// A queue that takes everything, and that nothing in sight consumes, is a safety net and says nothing of where a publish goes.
+			events = g.place(p.Key, func(b *routing.Binding) bool { return b.Key.Text != "#" || len(g.consumers[b.Target()]) > 0 })
 		}
 		for _, e := range events {
 			e.add(p)
@@ -194,7 +195,7 @@ func (g *Graph) addContracts() {
 			if exchange, sure := families.exchangeOf(c); sure && g.opts.Exchange == "" && g.contractsExchange() == "" {
 				byKey[c.Value] = []*event{g.eventOn(exchange, facts.Literal(c.Value))}
 			} else {
-				byKey[c.Value] = g.place(facts.Literal(c.Value))
+				byKey[c.Value] = g.place(facts.Literal(c.Value), func(*routing.Binding) bool { return true })
 			}
 			for _, e := range byKey[c.Value] {
 				e.Unused = true // until it is routed somewhere
@@ -220,8 +221,8 @@ func (g *Graph) addContracts() {
 	}
 }
 
-// place gives the events for a key that nothing ties to an exchange.
-func (g *Graph) place(key facts.Name) (placed []*event) {
+// place gives the events for a key that nothing ties to an exchange. Telling says which bindings suggest one.
+func (g *Graph) place(key facts.Name, telling func(*routing.Binding) bool) (placed []*event) {
 	name := cmp.Or(g.opts.Exchange, g.contractsExchange())
 	for _, e := range g.network.Exchanges {
 		if name != "" && e.Name == name && g.hasCodeOrIsAlone(e) {
@@ -236,7 +237,7 @@ func (g *Graph) place(key facts.Name) (placed []*event) {
 	}
 	for _, e := range g.network.Exchanges {
 		if (e.Kind() == "topic" || e.Kind() == "direct") && !g.failure.exchanges[e.Ref] &&
-			slices.ContainsFunc(e.Admitting(key), func(b *routing.Binding) bool { return !g.failure.bindings[b] }) {
+			slices.ContainsFunc(e.Admitting(key), func(b *routing.Binding) bool { return !g.failure.bindings[b] && telling(b) }) {
 			assumed := g.eventOn(e.Ref, key)
 			assumed.Assumed, placed = true, append(placed, assumed)
 		}

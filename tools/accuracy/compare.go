@@ -88,17 +88,22 @@ func isPlumbing(c *catalog.Catalog, exchange string) bool {
 		slices.ContainsFunc(c.Bindings, func(b *catalog.Binding) bool { return b.Exchange != exchange && b.Destination == exchange })
 }
 
+// publishesIn counts the sending on of a failed message only where it is labelled, as some labels leave out the failure path.
 func publishesIn(l labels, c *catalog.Catalog) (rows []string) {
+	labelled, listed := l.publishes(), map[catalog.At]bool{}
 	for _, e := range c.Events {
 		for _, p := range e.Publishers {
-			if !p.Failed && !isPlumbing(c, e.Exchange) {
-				rows = append(rows, row(l.name(c, p.Service, p.At), starred(e.Exchange), starred(e.Key)))
+			found := row(l.name(c, p.Service, p.At), starred(e.Exchange), starred(e.Key))
+			if listed[p.At] = true; !p.Failed && !isPlumbing(c, e.Exchange) || slices.Contains(labelled, found) {
+				rows = append(rows, found)
 			}
 		}
 	}
 	for _, u := range c.Unresolved {
 		if u.Kind == "publish" && u.Part == "key" {
 			rows = append(rows, row(l.name(c, u.Service, u.At), "", "*dynamic*"))
+		} else if u.Kind == "publish" && u.Part == "exchange" && !listed[u.At] { // its key is empty, which makes no event
+			rows = append(rows, row(l.name(c, u.Service, u.At), "*", ""))
 		}
 	}
 	return rows

@@ -87,6 +87,7 @@ func (m *machine) notify(l *listener, o *offer) {
 	fr.env, fr.exits, fr.deferred, fr.jumps = l.loop.env, nil, nil, nil
 	if o.sender != nil {
 		fr.caller, fr.site, fr.args = o.sender, o.pos, []value{o.value}
+		m.tasks.fed[l.loop.stmt] = true
 	}
 	path := l.loop.path
 	if path.ReadsMessage() && (o.message == nil || o.message != o.channel.message) {
@@ -178,7 +179,8 @@ func (m *machine) listen(ch *channel, l *loop, pos token.Pos) {
 		m.tasks.await()
 	}
 	m.tasks.later(phaseIdle, func() {
-		if !ch.used {
+		// Where the same loop serves another channel, the senders are in sight, and this one is merely idle.
+		if !ch.used && !m.tasks.fed[l.stmt] {
 			u := m.lost(pos, "it is received from a channel whose sender was not found", ch.item)
 			m.notify(added, &offer{channel: ch, value: u, path: logic.True})
 		}

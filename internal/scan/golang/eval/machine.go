@@ -139,7 +139,7 @@ func newMachine(ctx context.Context, x *Index, entry *load.Package, program link
 	m.requeues = requeueSearch{m, map[ast.Expr]topics{}}
 	m.settings = newSettings(m, given)
 	m.std = standardLibrary{m, map[pointer]bool{}, map[pointer]*cell{}}
-	m.tasks = scheduler{machine: m, handed: map[uint64]*function{}}
+	m.tasks = scheduler{machine: m, handed: map[uint64]*function{}, fed: map[ast.Stmt]bool{}}
 	return m
 }
 

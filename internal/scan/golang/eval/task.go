@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"go/ast"
 	"go/token"
 	"math"
 	"slices"
@@ -48,6 +49,8 @@ type scheduler struct {
 	foundEmpty bool
 	// handed holds the callbacks that are already scheduled, by fingerprint.
 	handed map[uint64]*function
+	// fed holds the loops that have received something that the program was seen to send.
+	fed map[ast.Stmt]bool
 }
 
 // later puts work off, to run under the present condition.
