@@ -71,9 +71,7 @@ func check(t *testing.T, rule string, files map[string]string) (c *catalog.Catal
 func printed(t *testing.T, c *catalog.Catalog) string {
 	t.Helper()
 	var out bytes.Buffer
-	if err := (&report.Terminal{Out: &out}).Check(c, false); err != nil {
-		t.Fatal(err)
-	}
+	(&report.Terminal{Out: &out}).Findings(c.Findings)
 	return out.String()[:max(0, strings.LastIndex(out.String(), "\n\n")+1)]
 }
 

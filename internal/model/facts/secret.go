@@ -22,6 +22,11 @@ func HoldsSecret(name, value string) bool {
 	return word != "" && value != "" && !dottedKey.MatchString(value) && (!strings.Contains(letters(value), letters(word)) || !severalWords.MatchString(value))
 }
 
+var credentials = regexp.MustCompile(`://.*(@|pass|token|secret)|^[^\s:/]+:\S+@\S`)
+
+// HoldsCredentials is true of a URL or a DSN that may hold a password, which a wrongly wired setting could put in a name.
+func HoldsCredentials(value string) bool { return credentials.MatchString(value) }
+
 // WithoutSecrets hides the passwords in URLs, and the values whose names say that they are secrets.
 // Every source's are hidden alike, so sources that agree still do.
 func (a Arguments) WithoutSecrets() Arguments { return a.hide(true) }

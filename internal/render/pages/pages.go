@@ -83,7 +83,7 @@ func Write(ctx context.Context, c *catalog.Catalog, lookups Lookups, write publi
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
 		return err
 	}
-	return s.writeData(write)
+	return cmp.Or(s.writeForwards(all, write), s.writeData(write))
 }
 
 func inTurn(write publish.WriteFunc) publish.WriteFunc {

@@ -11,7 +11,8 @@ func TestOnlyWhatIsReadStartsABuild(t *testing.T) {
 	w := Watched{Code: []string{dir}}
 	for name, starts := range map[string]bool{
 		"a/main.go": true, ".env": true, "config/packages/queues.yaml": true, "src/Bus.java": true,
-		"service.log": false, ".idea/a.go": false, "node_modules/a/readme.md": false,
+		"a/Dockerfile.prod": true, "a/config.toml.example": true, "deploy/orders.env": true, "rabbitmq/definitions.json": true,
+		"out.json.gz": false, "service.log": false, ".idea/a.go": false, "node_modules/a/readme.md": false,
 	} {
 		before, path := w.stamp(), filepath.Join(dir, name)
 		if os.MkdirAll(filepath.Dir(path), 0o777) != nil || os.WriteFile(path, nil, 0o666) != nil {

@@ -42,10 +42,7 @@ func (t *Terminal) Check(c *catalog.Catalog, verbose bool) error {
 	for _, group := range groups {
 		switch f := group[0]; {
 		case verbose || f.Severity == catalog.Error || f.Severity == catalog.Warning && f.Concern != catalog.Advice && len(group) <= maxWholeWarnings:
-			for _, f := range group {
-				t.finding(f)
-				t.line(0)
-			}
+			t.Findings(group)
 		case f.Severity == catalog.Notice:
 			notes = append(notes, group)
 		case f.Concern == catalog.Advice:
@@ -65,6 +62,14 @@ func (t *Terminal) Check(c *catalog.Catalog, verbose bool) error {
 	}
 	t.summary(c)
 	return t.err
+}
+
+// Findings prints each whole, with a blank line after it.
+func (t *Terminal) Findings(findings []catalog.Finding) {
+	for _, f := range findings {
+		t.finding(f)
+		t.line(0)
+	}
 }
 
 func (t *Terminal) finding(f catalog.Finding) {

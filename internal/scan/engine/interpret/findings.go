@@ -2,7 +2,6 @@ package interpret
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -91,13 +90,10 @@ func (m *Machine) fill(text *Text) Value {
 	return m.Every(parts, func(parts []Value) Value { return m.Join(parts...) })
 }
 
-// credentials matches a URL that may hold a password, which a wrongly wired setting could put in a name.
-var credentials = regexp.MustCompile(`://.*(@|pass)`)
-
 // Name gives a text as a name, and adds what it rests on to the evidence. Unless kind is empty, one of which nothing is known is reported.
 func (m *Machine) Name(text *Text, role Role, kind string, evidence *facts.Evidence) facts.Name {
 	name := m.nameOf(text)
-	if credentials.MatchString(name.Text) {
+	if facts.HoldsCredentials(name.Text) {
 		text = m.Text(m.Unknown(string(role), "its value is a URL with credentials"))
 		name = m.nameOf(text)
 	}
@@ -221,7 +217,7 @@ func (m *Machine) Arguments(v Value) (arguments facts.Arguments, all bool) {
 		value := m.Narrow(e.Value)
 		text, fixed := Fixed(value)
 		flag, isFlag := value.(Bool)
-		if !named || !fixed && value != (Null{}) && (!isFlag || Flag(flag) == nil) || lexicon.Secret.Has(name) || credentials.MatchString(text) {
+		if !named || !fixed && value != (Null{}) && (!isFlag || Flag(flag) == nil) || lexicon.Secret.Has(name) || facts.HoldsCredentials(text) {
 			all = false
 			continue
 		}

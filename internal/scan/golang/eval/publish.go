@@ -86,7 +86,11 @@ func (cl *client) travelling(c clientCall, body value) (subjects []facts.Subject
 	cl.eachEntry(cl.argument(c, c.row.Headers), func(name string, v value) { add(facts.FieldHeader, name, v) })
 	var visit func(v value, prefix string, depth int)
 	visit = func(v value, prefix string, depth int) {
-		cl.eachEntry(v, func(name string, v value) { add(facts.FieldBody, prefix+name, v) })
+		cl.eachEntry(v, func(name string, v value) {
+			if add(facts.FieldBody, prefix+name, v); depth < 3 {
+				visit(v, prefix+name+".", depth+1)
+			}
+		})
 		r, ok := cl.deref(v).(*record)
 		for i := 0; ok && depth < 3 && i < len(r.fields); i++ {
 			name, inner := r.fields[i].name, cl.narrow(r.fields[i].value)

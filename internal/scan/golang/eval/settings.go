@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
@@ -75,7 +76,8 @@ func (set *settings) newSetting(name string, from deploy.Setting, fallback value
 		return set.oneOf(values)
 	}
 	found, isDeployed := set.deployed.Lookup(from)
-	if isDeployed = isDeployed && !isBasic(typ, types.IsNumeric|types.IsBoolean); isDeployed && found.Trust != deploy.Suggested {
+	isDeployed = isDeployed && !isBasic(typ, types.IsNumeric|types.IsBoolean) && !facts.HoldsCredentials(found.Text+strings.Join(found.Items, " "))
+	if isDeployed && found.Trust != deploy.Suggested {
 		u.source.Value = found
 		return set.asDefault(set.deployedValue(found, typ, pos), u)
 	} else if isFromFiles(fallback) { // a second library has read the same struct
@@ -168,6 +170,9 @@ func (set *settings) callSettings(t target, c *call) value {
 	}
 	if variable, named := literal(c.arg(0)); named && t.receiver == nil && lexicon.VariableLookup.Has(t.name) && !lexicon.SettingsPackage.Has(t.pkg) {
 		return set.newSetting(variable, deploy.Setting{Variable: variable}, c.arg(1), types.Typ[types.String], c.pos)
+	}
+	if isSetting(t.receiver) && (t.name == "String" || t.name == "Value") { // ini's Key("queue").String()
+		return t.receiver
 	}
 	if t.pkg == "" || !lexicon.SettingsPackage.Has(t.pkg) {
 		return nil

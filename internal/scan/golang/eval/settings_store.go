@@ -59,10 +59,16 @@ func (set *settings) callStore(t target, c *call) value {
 		}
 	case "Sub", "Cut", "Section":
 		return set.section(t, name, c)
-	case "Key": // ini's Key("queue").String()
+	case "Key":
 		return set.newSetting(name, set.keyIn(t, name), nil, types.Typ[types.String], c.pos)
 	}
 	return nil
+}
+
+func isSetting(v value) bool {
+	t, isText := v.(*text)
+	u, isUnknown := v.(*unknown)
+	return isText && len(t.defaults) > 0 || isUnknown && u.kind == setting
 }
 
 // section gives a store whose keys start with a name.
