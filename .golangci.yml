@@ -7,12 +7,17 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - unconvert
     - unparam
     - usestdlibvars
     - wastedassign
+  settings:
+    lll:
+      line-length: 160
+      tab-width: 4
   exclusions:
     presets:
       - std-error-handling

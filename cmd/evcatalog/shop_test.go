@@ -139,7 +139,7 @@ func TestCatalogueEqualsTheRunningShop(t *testing.T) {
 		t.Errorf("the overview does not say when the broker was read:\n%s", page)
 	}
 	for name, content := range site {
-		if strings.HasPrefix(name, "queues/") && strings.HasSuffix(name, ".html") &&
+		if strings.HasPrefix(name, "queues/") && strings.HasSuffix(name, ".html") && !isForward(content) &&
 			(!strings.Contains(content, ">live<") || !strings.Contains(content, "/#/queues/")) {
 			t.Errorf("%s lacks its bindings' state or its link to the management UI", name)
 		}

@@ -81,7 +81,7 @@ func crawl(t *testing.T, files map[string]string) {
 		}
 	}
 	for name := range files {
-		if !reached[name] {
+		if !reached[name] && !isForward(files[name]) {
 			t.Errorf("nothing links to %s", name)
 		}
 	}
@@ -153,6 +153,9 @@ const Key = "orders"
 `)
 	return []string{dir, "--definitions", filepath.Join(dir, "definitions.json")}
 }
+
+// isForward holds for a page that only keeps an earlier address working.
+func isForward(html string) bool { return strings.Contains(html, `http-equiv="refresh"`) }
 
 func TestAnyNameStaysText(t *testing.T) {
 	args := hostileSystem(t)

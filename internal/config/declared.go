@@ -39,7 +39,8 @@ func (r *reader) declaration(into *facts.Service) fields {
 				r.fail(item, "a binding needs an exchange and a queue")
 			}
 			for _, key := range orEmptyKey(keys, "") {
-				into.Bindings = append(into.Bindings, facts.Binding{Evidence: at, Exchange: facts.Literal(exchange), Destination: facts.Literal(queue), Key: key})
+				into.Bindings = append(into.Bindings,
+					facts.Binding{Evidence: at, Exchange: facts.Literal(exchange), Destination: facts.Literal(queue), Key: key})
 			}
 		}),
 		"consumes": each(func(item *yaml.Node, at facts.Evidence) {

@@ -46,7 +46,8 @@ func (g *Graph) findFailurePath() failurePath {
 			roles: map[*routing.Queue]catalog.Role{}, bindings: map[*routing.Binding]bool{},
 			exchanges: map[topology.Ref]bool{}, next: map[*routing.Queue][]*routing.Arrival{}, losesMessages: map[*routing.Queue]bool{},
 		},
-		network: g.network, consumed: g.consumed, published: map[topology.Ref]bool{}, getsPublishes: map[*routing.Queue]bool{}, waiting: map[*routing.Queue]bool{},
+		network: g.network, consumed: g.consumed, published: map[topology.Ref]bool{}, getsPublishes: map[*routing.Queue]bool{},
+		waiting: map[*routing.Queue]bool{},
 	}
 	routed := map[address]bool{}
 	for _, s := range g.facts.Services {
@@ -255,7 +256,8 @@ func (f *failureFinder) markQueues() {
 		}
 	}
 	for _, q := range f.network.Queues {
-		ordinary := getsWork[q] || f.getsPublishes[q] && !f.declared[q] || slices.ContainsFunc(q.Bindings, func(b *routing.Binding) bool { return !f.bindings[b] })
+		ordinary := getsWork[q] || f.getsPublishes[q] && !f.declared[q] ||
+			slices.ContainsFunc(q.Bindings, func(b *routing.Binding) bool { return !f.bindings[b] })
 		switch {
 		case f.waiting[q] && getsDeadLetters[q]:
 			f.roles[q] = catalog.Retry

@@ -37,6 +37,7 @@ record Paid(String id, String email) {}
 
 func TestSpringPayloadMismatch(t *testing.T) {
 	const renamed, wrapped = "record Paid(String id, String mail) {}", "record Paid(String id, Email email) {}"
+	const asFlag = `billing reads "email" of "paid" as String, but shop sends it as boolean`
 	for name, c := range map[string]struct{ sent, settings, converter, want string }{
 		"missing":              {sent: renamed, want: `billing reads "email" of "paid", which shop does not send`},
 		"another type":         {sent: wrapped + "record Email(String text) {}", want: `billing reads "email" of "paid" as String, but shop sends it as Email`},
@@ -45,7 +46,7 @@ func TestSpringPayloadMismatch(t *testing.T) {
 		"written by a helper":  {sent: "record Paid(@JsonSerialize(using = ToStringSerializer.class) Long id, String email) {}"},
 		"from a getter":        {sent: "record Paid(String id, String mail) { public String getEmail() { return mail; } }"},
 		"from a named method":  {sent: `record Paid(String id, String mail) { @JsonProperty("email") String address() { return mail; } }`},
-		"without its prefix":   {sent: "@Data class Paid { String id; boolean isEmail; }"},
+		"without its prefix":   {sent: "@Data class Paid { String id; boolean isEmail; }", want: asFlag},
 		"unwrapped":            {sent: "record Paid(String id, @JsonUnwrapped User user) {} record User(String email) {}"},
 		"in a subclass":        {sent: "class Paid { public String id; } class PaidOnline extends Paid { public String email; }"},
 		"own serializer":       {sent: renamed + "class Writer extends StdSerializer<Paid> {}"},

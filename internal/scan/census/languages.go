@@ -91,10 +91,11 @@ var languages = []*language{
 		byEither("lapin", "lapin", `\blapin::`, `^(?:deadpool-)?lapin\b`), byEither("amqprs", "amqprs", `\bamqprs::`, `^amqprs\b`),
 		byManifest("an AMQP crate", `^(?:amiquip|rabbitmq-stream-client)\b`),
 	}},
-	{name: "C", extensions: []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hpp"}, manifests: []string{"CMakeLists.txt", "Makefile", "meson.build"}, clients: []client{
-		byImport("rabbitmq-c", "amqp", `#\s*include\s*[<"](?:rabbitmq-c/)?amqp\.h`), byImport("AMQP-CPP", "amqpcpp", `#\s*include\s*[<"]amqpcpp`),
-		byImport("SimpleAmqpClient", "SimpleAmqpClient", `#\s*include\s*[<"]SimpleAmqpClient`),
-	}},
+	{name: "C", extensions: []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hpp"}, manifests: []string{"CMakeLists.txt", "Makefile", "meson.build"},
+		clients: []client{
+			byImport("rabbitmq-c", "amqp", `#\s*include\s*[<"](?:rabbitmq-c/)?amqp\.h`), byImport("AMQP-CPP", "amqpcpp", `#\s*include\s*[<"]amqpcpp`),
+			byImport("SimpleAmqpClient", "SimpleAmqpClient", `#\s*include\s*[<"]SimpleAmqpClient`),
+		}},
 	{name: "Elixir", extensions: []string{".ex"}, manifests: []string{"mix.exs"}, clients: []client{
 		byManifest("Broadway", `\{:broadway_rabbitmq,`), byEither("AMQP", "AMQP.", `\bAMQP\.(?:Basic|Connection)`, `\{:(?:amqp|tackle|gen_rmq),`),
 	}},
@@ -109,7 +110,8 @@ var languages = []*language{
 	{name: "Groovy", extensions: []string{".groovy"}, manifests: jvmManifests, clients: jvmClients},
 	{name: "Java", read: true, extensions: []string{".java"}, manifests: jvmManifests, clients: []client{
 		byManifest("SmallRye Messaging", `(?:quarkus|smallrye)[\w-]*messaging-rabbitmq`), byManifest("Camel", `camel-(?:spring-)?rabbitmq`),
-		byImport("a channel of the Java client", "rabbitmq", `\.basicConsume\(|\.queueBind\(|import com\.rabbitmq\.client\.(?:ConnectionFactory|\*);[\s\S]*\.basicPublish\(`),
+		byImport("a channel of the Java client", "rabbitmq",
+			`\.basicConsume\(|\.queueBind\(|import com\.rabbitmq\.client\.(?:ConnectionFactory|\*);[\s\S]*\.basicPublish\(`),
 		byImport("a reactive client", "rabbitmq", `^import\s+(?:reactor|io\.vertx|io\.micronaut)\.rabbitmq`),
 		byImport("the stream client", "rabbitmq", `^import\s+com\.rabbitmq\.(?:stream|client\.amqp)\.`),
 	}},

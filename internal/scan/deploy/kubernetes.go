@@ -182,9 +182,10 @@ func (k *cluster) mounts(f *file, pod, n *yaml.Node, profile string) map[string]
 			}
 			target, only := yamlfile.Child(used, "mountPath").Value, yamlfile.Child(used, "subPath").Value
 			for key, content := range m.files {
-				if only == "" {
+				switch only {
+				case "":
 					all[path.Join(target, key)] = mount{file: content}
-				} else if only == key {
+				case key:
 					all[target] = mount{file: content}
 				}
 			}

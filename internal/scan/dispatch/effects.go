@@ -89,7 +89,8 @@ func (r *Recorder) surrounds(e effect, t test, before bool) bool {
 		return !e.OneOfSeveral && !s.Overlap(t.path, e.path)
 	case e.Act != Change:
 		return false
-	case t.form == If && e.reach.Reads(isKey) && slices.ContainsFunc(r.selections, func(sel *selection) bool { return !sel.family && s.Implies(e.reach, sel.cond) }):
+	case t.form == If && e.reach.Reads(isKey) && slices.ContainsFunc(r.selections,
+		func(sel *selection) bool { return !sel.family && s.Implies(e.reach, sel.cond) }):
 		return false // case "a", "b": if key == "a" { … }; state = changed
 	}
 	// A branch that only falls into the miss shares its work, and takes nothing from it.

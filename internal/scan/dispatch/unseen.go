@@ -43,7 +43,8 @@ func ShareOf(path string, structured bool) Share {
 
 // InText gives the share of what is joined to a text's fixed words. In a name such as "lock:" + seat, it only identifies.
 func (s Share) InText(words string) Share {
-	if name := strings.TrimSpace(words); strings.HasSuffix(name, ":") || strings.Contains(name, ":") && !strings.ContainsAny(name, `{"=`) && !strings.Contains(name, ": ") {
+	if name := strings.TrimSpace(words); strings.HasSuffix(name, ":") || strings.Contains(name, ":") && !strings.ContainsAny(name, `{"=`) &&
+		!strings.Contains(name, ": ") {
 		return min(s, Identifiers)
 	}
 	return s

@@ -52,7 +52,8 @@ var (
 	SettingLookup = list("reads a setting", is(lookups), is(joined("must-", lookups)), is(joined(lookups, "-or -or-default -default -with-default")))
 
 	// VariableLookup holds the helpers of any package that give an environment variable, or else their second argument.
-	VariableLookup = list("reads a variable", starts("get-env getenv env-or env-string must-get-env lookup-env string-from-env")).except(ends("int bool duration"))
+	VariableLookup = list("reads a variable",
+		starts("get-env getenv env-or env-string must-get-env lookup-env string-from-env")).except(ends("int bool duration"))
 	// Resolving holds the calls by which a container or a context gives back what was put in.
 	Resolving = list("gives a stored object", starts(resolvers), starts(joined("must-", resolvers)))
 

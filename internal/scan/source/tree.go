@@ -40,8 +40,9 @@ func Walk(roots []string, base string) (*Tree, error) {
 			case err != nil && path == root:
 				return fmt.Errorf("reading %s: %w", root, err)
 			case err != nil:
-				t.Problems = append(t.Problems, facts.Problem{At: facts.Position{File: t.Relative(path)}, Message: "this folder cannot be read", Omits: facts.OmitsFile,
-					Fix: "give read access to it"})
+				t.Problems = append(t.Problems, facts.Problem{At: facts.Position{File: t.Relative(path)}, Message: "this folder cannot be read",
+					Omits: facts.OmitsFile,
+					Fix:   "give read access to it"})
 			case entry.Type()&fs.ModeSymlink != 0 && !SafeLink(path, t.Bounds):
 				t.refuse(path)
 			case !entry.IsDir():

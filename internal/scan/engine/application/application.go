@@ -163,7 +163,8 @@ func matchDeployments(loader *Loader, apps []*Application) []*deploy.Deployable 
 		var programs []deploy.Program
 		for _, i := range indexes {
 			dir := filepath.Join(loader.Base, apps[i].Dir)
-			programs = append(programs, deploy.Program{Dir: dir, Root: dir, Module: apps[i].Module, Runtime: apps[i].Runtime, AlwaysComposed: apps[i].AlwaysComposed})
+			programs = append(programs, deploy.Program{Dir: dir, Root: dir, Module: apps[i].Module, Runtime: apps[i].Runtime,
+				AlwaysComposed: apps[i].AlwaysComposed})
 		}
 		for n, deployable := range loader.Deployments.Match(programs) {
 			all[indexes[n]] = deployable

@@ -32,7 +32,8 @@ type CallGraph struct {
 }
 
 func newCallGraph(program *ir.Program, sinks Sinks) *CallGraph {
-	g := &CallGraph{program: program, sinks: sinks, callers: map[string][]*ir.Method{}, relevant: map[*ir.Method]bool{}, constructions: map[*ir.Class]facts.Position{}}
+	g := &CallGraph{program: program, sinks: sinks, callers: map[string][]*ir.Method{}, relevant: map[*ir.Method]bool{},
+		constructions: map[*ir.Class]facts.Position{}}
 	g.mentions, g.definers, g.filledFromOutside = map[*ir.Class]map[string]bool{}, map[string]int{}, map[string]bool{}
 	g.assignedFromOutside = map[string]bool{}
 	for _, class := range program.Scopes {

@@ -59,7 +59,8 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 			m.abandon(method, c)
 		}
 		return m.refine(m.derived(method.Name, method.Name+" is too large to follow", c.Args...), m.lateBound(method.Returns))
-	} else if irrelevant {
+	}
+	if irrelevant {
 		m.limit = min(limit, m.steps+m.irrelevantBudget(method, c))
 	} else if m.isHandling() {
 		m.limit, m.handling = min(limit, m.steps+max((limit-m.steps)/8, irrelevantSteps)), true

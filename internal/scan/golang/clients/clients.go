@@ -152,7 +152,8 @@ func (t *Table) Names(name string) bool { return len(t.byName[name]) > 0 }
 
 // MayMoveMessages reports whether a call of that name, in a file that imports a client, may publish, bind or consume.
 func (t *Table) MayMoveMessages(name string) bool {
-	return name != "Get" && slices.ContainsFunc(t.byName[name], func(row Row) bool { return slices.Contains([]Action{Publish, Bind, BindExchange, Consume}, row.Does) }) ||
+	return name != "Get" && slices.ContainsFunc(t.byName[name],
+		func(row Row) bool { return slices.Contains([]Action{Publish, Bind, BindExchange, Consume}, row.Does) }) ||
 		slices.Contains(modelledCalls, name)
 }
 

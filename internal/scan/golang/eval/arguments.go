@@ -25,7 +25,8 @@ func (cl *client) arguments(v value, pos token.Pos) facts.Arguments {
 			cl.spell(v, pos, func(t *text) {
 				if t.fromFiles() && !strings.HasPrefix(name, "x-") && name != "alternate-exchange" {
 					return // what a deployment says is kept only where it is a name
-				} else if name == "x-dead-letter-exchange" || name == "alternate-exchange" {
+				}
+				if name == "x-dead-letter-exchange" || name == "alternate-exchange" {
 					cl.noteRole(t, AsExchange)
 				} else {
 					cl.noteRole(t, AsOther)

@@ -98,7 +98,8 @@ func onlyReturns(s ast.Stmt) bool {
 // noteAssumed takes a condition that is about to be branched on. If what the scan takes the program's state to be
 // decides it, as for "s.repo == nil", a failure that follows may be the scan's own.
 func (m *machine) noteAssumed(t test) {
-	if m.following() && !t.onError && !t.holds.ReadsMessage() && (t.holds == logic.True || !m.space.Overlap(m.path, t.holds) || m.space.Implies(m.path, t.holds)) {
+	if m.following() && !t.onError && !t.holds.ReadsMessage() &&
+		(t.holds == logic.True || !m.space.Overlap(m.path, t.holds) || m.space.Implies(m.path, t.holds)) {
 		m.message.recorder.Assume(m.path)
 	}
 }

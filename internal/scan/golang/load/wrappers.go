@@ -61,7 +61,8 @@ func (r *resolver) hiddenWrappers(modules []*Module) (problems []facts.Problem) 
 	for _, m := range modules {
 		i := slices.IndexFunc(m.requires, func(v module.Version) bool { return r.opts.IsClient(v.Path) && !slices.Contains(m.direct, v) })
 		// A replaced module may need the client in packages that this one never imports.
-		if i < 0 || explained[m] || len(m.replaces)+len(m.workspace) > 0 || !slices.ContainsFunc(m.direct, func(v module.Version) bool { return !r.atHand(m, v) }) {
+		if i < 0 || explained[m] || len(m.replaces)+len(m.workspace) > 0 ||
+			!slices.ContainsFunc(m.direct, func(v module.Version) bool { return !r.atHand(m, v) }) {
 			continue
 		}
 		problems = append(problems, facts.Problem{

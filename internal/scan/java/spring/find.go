@@ -68,7 +68,8 @@ func (m *module) survey(l *application.Loader) {
 func (m *module) application(l *application.Loader, libraries []*module) *application.Application {
 	app := &application.Application{
 		Program: naming.Program{Dir: l.Relative(m.dir), Module: cmp.Or(m.name, "app")}, Language: java.Language, Framework: "Spring",
-		Manifest: cmp.Or(m.buildFile, m.evidence), Sources: m.sources, Sinks: interpret.Sinks{Names: sinks, Packages: []string{amqpPackage, streamPackage, "com.rabbitmq"}},
+		Manifest: cmp.Or(m.buildFile, m.evidence), Sources: m.sources,
+		Sinks: interpret.Sinks{Names: sinks, Packages: []string{amqpPackage, streamPackage, "com.rabbitmq"}},
 		Signs: []string{amqpPackage}, Runtime: []string{"java", "jdk", "jre", "maven", "gradle", "temurin", "corretto"},
 	}
 	for _, library := range libraries {

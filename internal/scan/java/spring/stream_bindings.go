@@ -164,7 +164,8 @@ func (b *streamBinding) emit(sent value) {
 				message = b.newMessage(sent, nil)
 			}
 			if !interpret.Absent(sent) {
-				b.publish(message, interpret.Message{Exchange: exchange, Key: b.key(destination, message), Fixer: sent, Sending: facts.Sending{Persistent: new(true)}})
+				b.publish(message, interpret.Message{Exchange: exchange, Key: b.key(destination, message), Fixer: sent,
+					Sending: facts.Sending{Persistent: new(true)}})
 			}
 			return nil
 		})

@@ -46,7 +46,8 @@ func (s *scanner) templateMethod(c *interpret.Call) value {
 	if class == "Channel" {
 		return s.channelMethod(c)
 	}
-	if !slices.Contains([]string{templateType, "AsyncRabbitTemplate", "AsyncAmqpTemplate", "RabbitAmqpTemplate", "BatchingRabbitTemplate", "RabbitMessagingTemplate"}, class) &&
+	if !slices.Contains([]string{templateType, "AsyncRabbitTemplate", "AsyncAmqpTemplate", "RabbitAmqpTemplate", "BatchingRabbitTemplate",
+		"RabbitMessagingTemplate"}, class) &&
 		!s.Inherits(s.ClassOf(interpret.TypeOf(c.Receiver)), templateType) {
 		return nil
 	}

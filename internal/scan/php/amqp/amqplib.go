@@ -67,10 +67,12 @@ func (cl *Clients) channelMethod(c *interpret.Call) value {
 		cl.DeclareQueue(d)
 		return interpret.ListOf(d.Name, cl.Unknown("messages", "the broker reports it"), cl.Unknown("consumers", "the broker reports it"))
 	case "queue_bind":
-		cl.Bind(interpret.Binding{Destination: c.Arg(0, "queue"), Exchange: c.Arg(1, "exchange"), Key: c.Arg(2, "routing_key"), Arguments: c.Arg(4, "arguments")})
+		cl.Bind(interpret.Binding{Destination: c.Arg(0, "queue"), Exchange: c.Arg(1, "exchange"), Key: c.Arg(2, "routing_key"),
+			Arguments: c.Arg(4, "arguments")})
 	case "exchange_bind":
 		cl.Bind(interpret.Binding{
-			Destination: c.Arg(0, "destination"), Exchange: c.Arg(1, "source"), Key: c.Arg(2, "routing_key"), Arguments: c.Arg(4, "arguments"), ToExchange: true,
+			Destination: c.Arg(0, "destination"), Exchange: c.Arg(1, "source"), Key: c.Arg(2, "routing_key"), Arguments: c.Arg(4, "arguments"),
+			ToExchange: true,
 		})
 	case "basic_consume":
 		receiving := facts.Receiving{AutoAck: interpret.Flag(arg(3, "no_ack", no)), Prefetch: new(cl.Graph.Calls("basic_qos"))}

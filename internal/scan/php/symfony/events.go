@@ -22,7 +22,8 @@ func (s *scanner) eventListeners() (all []eventListener) {
 			continue
 		}
 		add := func(event, name string) {
-			method := cmp.Or(s.Method(class, name), s.Method(class, "on"+ir.ShortName(strings.NewReplacer(".", "", "_", "").Replace(event))), s.Method(class, "__invoke"))
+			method := cmp.Or(s.Method(class, name), s.Method(class, "on"+ir.ShortName(strings.NewReplacer(".", "", "_", "").Replace(event))),
+				s.Method(class, "__invoke"))
 			switch {
 			case method == nil:
 			case event != "":

@@ -82,7 +82,8 @@ var clientUse = regexp.MustCompile(`PhpAmqpLib\\|AMQP(?:Exchange|Queue)\(|(?m)^`
 func clientUsers(l *application.Loader, packages map[string]*manifest) map[string]string {
 	users := map[string]string{}
 	for _, path := range l.Files {
-		if extension := filepath.Ext(path); extension != ".php" && !(strings.Contains(path, "rabbit") && kernelConfig.MatchString(path)) || inTests(l.Relative(path)) {
+		isBundleConfig := strings.Contains(path, "rabbit") && kernelConfig.MatchString(path)
+		if extension := filepath.Ext(path); extension != ".php" && !isBundleConfig || inTests(l.Relative(path)) {
 			continue
 		}
 		if text := l.Peek(path); (strings.Contains(text, "AMQP") || strings.Contains(text, bundleKey)) && clientUse.MatchString(text) {

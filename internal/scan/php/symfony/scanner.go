@@ -51,7 +51,8 @@ type scanner struct {
 
 func read(r *application.Run, p *project, d *deployment) {
 	s := &scanner{
-		Run: r, clients: &amqp.Clients{Machine: r.Machine}, project: p, environment: p.environment(r.Deployed), loaded: map[string]bool{}, routing: map[string][]string{},
+		Run: r, clients: &amqp.Clients{Machine: r.Machine}, project: p, environment: p.environment(r.Deployed), loaded: map[string]bool{},
+		routing:    map[string][]string{},
 		middleware: map[string][]string{}, defaultMiddleware: map[string]interpret.Value{},
 		parameters: &interpret.List{}, services: &interpret.List{}, messenger: &interpret.List{}, sending: sending{stamps: map[*interpret.Object]bool{}},
 	}

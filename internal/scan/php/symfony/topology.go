@@ -33,7 +33,8 @@ func (s *scanner) declare(t *transport, consumed bool) {
 		kind = interpret.Literal("fanout")
 	}
 	s.Texts([]interpret.Value{t.exchange()}, func(names []*interpret.Text) {
-		e := facts.Exchange{Type: text(kind), Durable: flag(options, amqp.Durable), AutoDelete: flag(options, amqp.AutoDelete), Internal: flag(options, amqp.Internal)}
+		e := facts.Exchange{Type: text(kind), Durable: flag(options, amqp.Durable), AutoDelete: flag(options, amqp.AutoDelete),
+			Internal: flag(options, amqp.Internal)}
 		e.At = cmp.Or(t.options.Entry("exchange").At, t.at)
 		e.Name = s.Name(names[0], interpret.Exchange, "", &e.Evidence)
 		if e.Arguments, e.AllArguments = s.Arguments(options.Entry("arguments").Value); !automatic {
@@ -68,7 +69,8 @@ func (s *scanner) declareQueue(t *transport, e interpret.Entry, automatic bool) 
 	options := interpret.AsList(e.Value)
 	s.Texts([]interpret.Value{e.Key}, func(names []*interpret.Text) {
 		q := facts.Queue{
-			Durable: flag(options, amqp.Durable), AutoDelete: flag(options, amqp.AutoDelete), Exclusive: flag(options, amqp.Exclusive), Failures: s.isFailureTransport(t),
+			Durable: flag(options, amqp.Durable), AutoDelete: flag(options, amqp.AutoDelete), Exclusive: flag(options, amqp.Exclusive),
+			Failures: s.isFailureTransport(t),
 		}
 		q.At = e.At
 		q.Name = s.Name(names[0], interpret.Queue, "", &q.Evidence)

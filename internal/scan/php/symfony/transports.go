@@ -97,7 +97,8 @@ func (s *scanner) readDSN(t *transport) {
 	hasOptions := hasOption("exchange") || hasOption("queues")
 	// A placeholder such as "sync://" in .env stands for what the deployment sets.
 	standsIn := hasOptions && len(whole.Sources) > 0 && slices.Contains([]string{"", "sync", "in-memory", "doctrine", "null", "redis"}, scheme)
-	if !isAMQP && !standsIn && (!unknown || !hasOptions && slices.ContainsFunc(otherTransportsOptions, hasOption) || !hasOptions && !lexicon.BrokerSetting.Has(holes[0].Name) &&
+	if !isAMQP && !standsIn && (!unknown || !hasOptions && slices.ContainsFunc(otherTransportsOptions, hasOption) || !hasOptions &&
+		!lexicon.BrokerSetting.Has(holes[0].Name) &&
 		s.project.manifest.Require["symfony/amqp-messenger"] == "") {
 		return
 	}
