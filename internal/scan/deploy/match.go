@@ -57,8 +57,8 @@ func (d *Deployments) Match(programs []Program) []*Deployable {
 		}
 	}
 	for _, p := range all {
-		if sure := slices.DeleteFunc(slices.Clone(p.containers), func(c *container) bool { return p.doubt[c] != Deployed }); slices.ContainsFunc(sure,
-			isStarted) {
+		sure := slices.DeleteFunc(slices.Clone(p.containers), func(c *container) bool { return p.doubt[c] != Deployed })
+		if slices.ContainsFunc(sure, isStarted) {
 			p.containers = sure
 		}
 		for _, c := range addOns {

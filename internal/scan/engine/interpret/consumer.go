@@ -45,8 +45,8 @@ func (m *Machine) record(deed dispatch.Deed) {
 		return
 	}
 	if m.catching == 0 {
-		m.recorder.Record(m.ordinary(), dispatch.Deed{Act: act, Parks: deed.Parks, Exceptional: deed.Exceptional ||
-			m.troubled > 0, OneOfSeveral: m.guessed > 0})
+		exceptional := deed.Exceptional || m.troubled > 0
+		m.recorder.Record(m.ordinary(), dispatch.Deed{Act: act, Parks: deed.Parks, Exceptional: exceptional, OneOfSeveral: m.guessed > 0})
 	}
 	if act == dispatch.Work || act >= dispatch.Call && m.path.ReadsMessage() {
 		m.effects++

@@ -131,8 +131,8 @@ func (s *scanner) conditionHolds(l eventListener, event value) *logic.Cond {
 		return javaOperators[word]
 	})
 	source = strings.ReplaceAll(source, "event.event.", "event.") // #event.payload
-	file := java.Lower(l.condition.At.File, strings.Repeat("\n",
-		l.condition.At.Line-1)+"class C { static boolean condition(Object event) { return "+source+"; } }")
+	class := "class C { static boolean condition(Object event) { return " + source + "; } }"
+	file := java.Lower(l.condition.At.File, strings.Repeat("\n", l.condition.At.Line-1)+class)
 	if len(file.Problems) > 0 || len(file.Classes) != 1 || len(file.Classes[0].Methods) != 1 {
 		return nil
 	}
