@@ -18,6 +18,10 @@ var (
 	// Outbox holds the tables and types in which events wait to be published.
 	Outbox = list("keeps events for later", has("*outbox*"))
 
+	// EverydayMethod holds the names that say nothing of which object is called.
+	EverydayMethod = list("is a name that many types have", is("get set add put update delete remove find list close open read write do wait"),
+		is("from where select join exec query string error name value info debug warn with next scan encode decode parse validate tx confirm"))
+
 	// IndirectSender holds what reaches a broker by way of a value or a table, where no chain of calls shows it.
 	IndirectSender = list("may lead to the broker", has("*outbox* *publish* *subscribe*"), starts("emit*"))
 

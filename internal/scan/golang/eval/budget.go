@@ -17,6 +17,12 @@ const (
 	// Each task that reaches its limit halves that of the next, down to minTaskSteps. Many
 	// entry points often lead to the same tangle, and would leave no steps for the others.
 	minTaskSteps = 125_000
+	// Past either of these a run is lean. A call that is made again is then spared if it takes leanRepeatSteps
+	// on average, and one that leads to no client and gives no string is not made if it takes leanCallSteps.
+	leanTaskSteps   = 50_000
+	leanRunSteps    = 300_000
+	leanRepeatSteps = 40
+	leanCallSteps   = 300
 	// incidentalSteps is spent on a call that leads to no client, for its result.
 	incidentalSteps = 8_000
 	// A function that leads to no client is no longer entered once it has cost
@@ -45,8 +51,8 @@ const (
 type effort struct {
 	*machine
 	depth int
-	// taskEnd and incidentalEnd are the steps at which the task and the outermost incidental call must end.
-	taskEnd, incidentalEnd int
+	// taskStart is the steps spent before the task. taskEnd and incidentalEnd are the steps at which the task and the outermost incidental call must end.
+	taskStart, taskEnd, incidentalEnd int
 	// allowance is the steps that the next task may take.
 	allowance int
 	// dispensableEnd is the number of nodes at which a dispensable call is left, and tangledCalls holds the calls that got there.
@@ -66,7 +72,9 @@ type usage struct {
 	delivered bool
 }
 
-func (u *usage) costly() bool { return u.steps > cheapSteps*u.calls }
+func (u *usage) costly() bool { return u.exceeds(cheapSteps) }
+
+func (u *usage) exceeds(average int) bool { return u.steps > average*u.calls }
 
 // remembered is the outcome of a costly call, for when it is made again.
 type remembered struct {
@@ -88,7 +96,28 @@ func newEffort(m *machine) effort {
 
 func (m *machine) spent() int { return m.steps + stepsPerNode*m.space.Work }
 
+// lean reports whether the task, or the run, has proved large. From then on less is spent on what leads to no client,
+// and conditions keep less of what is not about the message. Verdicts rest on the same tests, but a name may stay unresolved.
+func (ef *effort) lean() bool { return ef.spent() > min(ef.taskStart+leanTaskSteps, leanRunSteps) }
+
+// detail gives the size at which a condition is blurred.
+func (ef *effort) detail(usual int) int {
+	if ef.lean() {
+		return usual / 16
+	}
+	return usual
+}
+
+// recursion gives how many calls of one function may be in progress. A chain of middleware that is chosen at run time has every order.
+func (ef *effort) recursion() int {
+	if ef.lean() && (ef.message == nil || ef.message.recorder.Worked(ef.path)) {
+		return 2
+	}
+	return maxRecursion
+}
+
 func (ef *effort) startTask() {
+	ef.taskStart = ef.spent()
 	if ef.spent() >= ef.taskEnd {
 		ef.allowance = max(ef.allowance/2, minTaskSteps)
 	}

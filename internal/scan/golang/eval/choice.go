@@ -115,7 +115,7 @@ func (m *machine) choose(alts []alt) value {
 	if v := m.chooseAlike(flat); v != nil {
 		return v
 	}
-	if slices.ContainsFunc(flat, func(a alt) bool { return m.space.Tangled(a.when, maxGuard) }) {
+	if slices.ContainsFunc(flat, func(a alt) bool { return m.space.Tangled(a.when, m.effort.detail(maxGuard)) }) {
 		m.untangle(flat)
 	}
 	return &choice{flat}
@@ -140,9 +140,9 @@ func (m *machine) untangle(alts []alt) {
 // anyOf is Or over conditions that are values, and so can do without detail.
 func (m *machine) anyOf(conds []*logic.Cond) *logic.Cond {
 	if len(conds) < 2 {
-		return m.space.Blur(m.space.AnyOf(conds), maxGuard)
+		return m.space.Blur(m.space.AnyOf(conds), m.effort.detail(maxGuard))
 	}
-	return m.space.Blur(m.space.Or(m.anyOf(conds[:len(conds)/2]), m.anyOf(conds[len(conds)/2:])), maxGuard)
+	return m.space.Blur(m.space.Or(m.anyOf(conds[:len(conds)/2]), m.anyOf(conds[len(conds)/2:])), m.effort.detail(maxGuard))
 }
 
 // alternatives gives n conditions of which exactly one holds.
@@ -226,7 +226,7 @@ func (m *machine) flatten(alts []alt) []alt {
 		if a.when == logic.False || a.value == nil {
 			return
 		}
-		a.when = m.space.Blur(a.when, maxPath)
+		a.when = m.space.Blur(a.when, m.effort.detail(maxPath))
 		i := index.number(identityOf(a.value))
 		if i == len(flat) {
 			flat = append(flat, a)
@@ -235,7 +235,7 @@ func (m *machine) flatten(alts []alt) []alt {
 		if len(alts) > maxJoinedInTurn {
 			repeats[i] = append(repeats[i], a.when)
 		} else {
-			flat[i].when = m.space.Blur(m.space.Or(flat[i].when, a.when), maxGuard)
+			flat[i].when = m.space.Blur(m.space.Or(flat[i].when, a.when), m.effort.detail(maxGuard))
 		}
 		if u, ok := flat[i].value.(*unknown); ok && u != a.value {
 			either := *u // what is learnt of one of them need not hold for the other
@@ -380,7 +380,7 @@ func (m *machine) mergeLists(when *logic.Cond, a, b *list) value {
 	m.steps += shared / 16
 	for _, side := range []alt{{m.space.Not(when), b}, {when, a}} {
 		for _, item := range side.value.(*list).items.all[shared:] {
-			if guard := m.space.Blur(m.space.And(side.when, item.when), maxGuard); guard != logic.False {
+			if guard := m.space.Blur(m.space.And(side.when, item.when), m.effort.detail(maxGuard)); guard != logic.False {
 				merged.items = merged.items.push(alt{guard, item.value})
 			}
 		}

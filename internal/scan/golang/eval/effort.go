@@ -36,7 +36,7 @@ func (m *machine) invoke(f *function, c *call) value {
 	decisive := m.relevant[b] || m.probing || carries >= carriesKey || m.message != nil && !m.message.recorder.Worked(m.path)
 	essential := decisive || b.object == nil || slices.ContainsFunc(c.args, holdsFunction)
 	enter := func() value {
-		if used.costly() && !m.probing {
+		if (used.costly() || m.effort.lean() && used.exceeds(leanRepeatSteps)) && !m.probing {
 			return m.effort.enterOnce(f, c, used, carries, essential)
 		}
 		return m.effort.enterWithin(f, c, used, essential)
@@ -44,12 +44,12 @@ func (m *machine) invoke(f *function, c *call) value {
 	switch {
 	case m.effort.repeatsItself(f, c, used):
 		return m.effort.unfollowed(b, c, 0, b.name()+" calls itself")
-	case m.effort.depth >= maxCallDepth || len(used.active) >= maxRecursion && !m.probing || m.exhausted():
+	case m.effort.depth >= maxCallDepth || len(used.active) > 1 && len(used.active) >= m.effort.recursion() && !m.probing || m.exhausted():
 		if m.relevant[b] && m.effort.depth >= maxCallDepth {
 			m.effort.giveUp(bounds.Depth.Reached(m.position(c.pos)))
 		}
 		return m.effort.unfollowed(b, c, carries, "calls of "+b.name()+" nest too deeply to follow")
-	case !essential && (m.spent() > m.effort.incidentalEnd || used.steps > overusedSteps && used.costly()):
+	case !essential && m.effort.isNotWorthEntering(b, used):
 		return m.effort.unfollowed(b, c, carries, b.name()+" does too much to follow")
 	case m.relevant[b]:
 		return m.effort.enterIndispensable(enter)
@@ -57,6 +57,21 @@ func (m *machine) invoke(f *function, c *call) value {
 		return m.effort.enterDispensable(b, c, carries, enter)
 	}
 	return enter()
+}
+
+// isNotWorthEntering judges a function that leads to no client by what it has cost so far.
+func (ef *effort) isNotWorthEntering(b *body, used *usage) bool {
+	return ef.spent() > ef.incidentalEnd || used.steps > overusedSteps && used.costly() ||
+		ef.lean() && used.exceeds(leanCallSteps) && !givesString(b.signature)
+}
+
+func givesString(signature *types.Signature) bool {
+	for r := range signature.Results().Variables() {
+		if isBasic(r.Type(), types.IsString) || isBasic(element(r.Type()), types.IsString) {
+			return true
+		}
+	}
+	return false
 }
 
 // enterDispensable makes a call that leads to no client, and leaves it if it gets tangled, so that the task can go on.
@@ -198,7 +213,7 @@ func (ef *effort) enterWithin(f *function, c *call, used *usage, essential bool)
 func (ef *effort) enterOnShortPath(f *function, c *call, used *usage) value {
 	const maxEntryPath = 24
 	entry, message := ef.path, ef.message
-	if ef.probing || !ef.space.Tangled(entry, maxEntryPath) {
+	if ef.probing || !ef.space.Tangled(entry, ef.detail(maxEntryPath)) {
 		return ef.enter(f, c, used)
 	}
 	ef.path = ef.space.And(ef.space.Project(entry), ef.space.Maybe())

@@ -80,7 +80,7 @@ func (m *machine) leave() value {
 		}
 		alts[i].when = m.space.Within(e.path, fr.entry)
 		if e.inLoop && e.result != nil {
-			found = m.space.Blur(m.space.Or(found, alts[i].when), maxGuard)
+			found = m.space.Blur(m.space.Or(found, alts[i].when), m.effort.detail(maxGuard))
 		} else if rest := m.space.Without(alts[i].when, found); rest != logic.False {
 			alts[i].when = rest
 		}

@@ -79,7 +79,7 @@ func (h *history) leadsToClient(in *body, code []ast.Node) (leads bool) {
 				if f, ok := in.pkg.Info.Uses[id].(*types.Func); ok && h.bodyOf(f.Origin()) != nil {
 					leads = h.relevant[h.bodyOf(f.Origin())]
 				} else {
-					leads = lexicon.IndirectSender.Has(id.Name) || ok && h.relevant[h.byName[id.Name]]
+					leads = lexicon.IndirectSender.Has(id.Name) || ok && h.mayLeadToClient(id.Name)
 				}
 			}
 			return !leads

@@ -103,7 +103,16 @@ func (lib *standardLibrary) buffered(p pointer) value {
 }
 
 func (lib *standardLibrary) write(p pointer, v value, pos token.Pos) {
-	lib.store(p.to(bufferContent), lib.each(lib.buffered(p), func(before value) value {
+	// Each write that may or may not happen doubles the contents that a buffer can have.
+	const maxContents = 64
+	contents := lib.buffered(p)
+	if len(alternativesOf(contents)) > maxContents {
+		u := lib.lost(pos, "it is built from too many optional pieces to follow", types.Typ[types.String])
+		u.carries = lib.carried(contents, v)
+		lib.overwrite(p.cell, lib.updated(p.cell.value, p.to(bufferContent).path, func(value) value { return u }))
+		return
+	}
+	lib.store(p.to(bufferContent), lib.each(contents, func(before value) value {
 		if before == (null{}) {
 			return v
 		}

@@ -130,7 +130,7 @@ func (m *machine) store(p pointer, v value) {
 
 // guardFor gives the condition under which a store to c happens, given that c exists.
 func (m *machine) guardFor(c *cell) *logic.Cond {
-	return m.space.Blur(m.space.Within(m.path, c.born), maxGuard)
+	return m.space.Blur(m.space.Within(m.path, c.born), m.effort.detail(maxGuard))
 }
 
 // replacesNil reports whether a store is the lazy set-up of a field or a global,

@@ -262,6 +262,7 @@ func (m *machine) rangeOver(s *ast.RangeStmt, label string, over value, turn fun
 
 func (m *machine) unroll(s ast.Stmt, label string, turns []entry, turn func(key, item value) func()) {
 	var left []*logic.Cond
+	start := m.path
 	for i, e := range turns {
 		if m.path == logic.False || m.exhausted() {
 			break
@@ -274,8 +275,11 @@ func (m *machine) unroll(s ast.Stmt, label string, turns []entry, turn func(key,
 			m.frame.turn = outer
 		}
 		m.path = m.space.Or(m.path, absent)
+		if m.effort.lean() && m.path.Size() > start.Size()+m.effort.detail(maxGuard) {
+			m.path = m.space.And(start, m.space.Project(m.path))
+		}
 	}
-	m.path = m.space.AnyOf(append(left, m.path))
+	m.path = m.rejoin(start, append(left, m.path))
 }
 
 // rangeOverFunction runs the body for each value that an iterator yields.

@@ -12,8 +12,8 @@ import (
 type mentions struct {
 	// importers holds the functions that mention one of another package.
 	importers map[*body][]*body
-	// callers holds the functions that call through an interface, by the method's name.
-	callers map[string][]*body
+	// callers holds the functions that call a method whose body is not known where it is called.
+	callers map[indirectCall][]*body
 	// seeds are the functions that call a client themselves, or seem to.
 	seeds []*body
 	// volatile holds the flags and counters that other goroutines may change.
@@ -25,9 +25,15 @@ type mentions struct {
 	modeSites []modeSite
 }
 
+// indirectCall is one through an interface or, where that is nil, on a value whose type is missing.
+type indirectCall struct {
+	name    string
+	through *types.Interface
+}
+
 func newMentions() mentions {
 	return mentions{
-		importers: map[*body][]*body{}, callers: map[string][]*body{},
+		importers: map[*body][]*body{}, callers: map[indirectCall][]*body{},
 		volatile: map[*types.Var]bool{}, reassigned: map[*types.Var]bool{}, filled: map[*types.Var]bool{},
 	}
 }
@@ -81,7 +87,11 @@ func (g *mentionFinder) use(b *body, object types.Object) {
 	switch object := object.(type) {
 	case *types.Func:
 		if used = g.bodyOf(object.Origin()); used == nil {
-			g.callers[object.Name()] = withUser(g.callers[object.Name()], b)
+			called := indirectCall{name: object.Name()}
+			if receiver := object.Origin().Signature().Recv(); receiver != nil {
+				called.through, _ = receiver.Type().Underlying().(*types.Interface)
+			}
+			g.callers[called] = withUser(g.callers[called], b)
 		}
 	case *types.Var:
 		if init := g.initializerOf(object); init != nil {
@@ -122,7 +132,7 @@ func (g *mentionFinder) callWithoutSource(b *body, call *ast.CallExpr) {
 		}
 	}
 	if !valid(b.pkg.Info.TypeOf(sel.X)) {
-		g.callers[name] = withUser(g.callers[name], b)
+		g.callers[indirectCall{name: name}] = withUser(g.callers[indirectCall{name: name}], b)
 	}
 }
 

@@ -41,7 +41,7 @@ func (m *machine) evalLogical(e *ast.BinaryExpr) value {
 	if m.path = s.And(entry, undecided); m.path == logic.False {
 		return boolean{left}
 	}
-	return boolean{s.Blur(join(left, m.truth(m.eval(e.Y))), maxGuard)}
+	return boolean{s.Blur(join(left, m.truth(m.eval(e.Y))), m.effort.detail(maxGuard))}
 }
 
 // truth gives the condition under which a Boolean holds.

@@ -23,7 +23,7 @@ func (m *machine) block(stmts []ast.Stmt) {
 		if m.steps++; m.exhausted() {
 			break
 		}
-		if m.path.Size() > maxPath+m.frame.entry.Size() && m.space.Tangled(m.space.Within(m.path, m.frame.entry), maxPath) {
+		if m.path.Size() > m.effort.detail(maxPath)+m.frame.entry.Size() && m.space.Tangled(m.space.Within(m.path, m.frame.entry), m.effort.detail(maxPath)) {
 			m.path = m.space.And(m.space.Project(m.path), m.frame.entry)
 		}
 		m.exec(s, "")
