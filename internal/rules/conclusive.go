@@ -38,6 +38,9 @@ func whyNoService(c *catalog.Catalog) string {
 			return fmt.Sprintf("%s: %s; %s", omitted[0].At.FileLine(), omitted[0].Message, omitted[0].Fix)
 		}
 	}
+	if len(c.Unreached) > 0 {
+		return fmt.Sprintf("%s: %s; if it does run, describe its service in evcatalog.yaml", c.Unreached[0].At.FileLine(), c.Unreached[0].Message)
+	}
 	return NoService
 }
 

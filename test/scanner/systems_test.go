@@ -110,7 +110,7 @@ func statementsOf(c *catalog.Catalog) (all []string) {
 		}
 	}
 	for _, f := range c.Findings {
-		if f.Concern != catalog.Advice && f.Rule != "unlimited-requeue" && f.Rule != "binds-everything" {
+		if f.Concern != catalog.Advice && f.Rule != "unlimited-requeue" {
 			add("finding", f.Rule)
 		}
 	}

@@ -33,6 +33,12 @@ func parse(text string) syntax.Tree {
 	if strings.Contains(text, " |> ") || strings.Contains(text, "\t|> ") { // nor the pipe, for which a shift stands in
 		return parse(strings.NewReplacer(" |> ", " << ", "\t|> ", "\t<< ").Replace(text))
 	}
+	if strings.Contains(text, "NAMESPACE") {
+		// Nor a constant of that name, which keeps its length under another.
+		if renamed := namespaceConstant.ReplaceAllString(text, "${1}NAMESPAC_"); renamed != text {
+			return parse(renamed)
+		}
+	}
 	start := enumStart.FindStringIndex(text)
 	if start == nil {
 		return tree
@@ -63,3 +69,5 @@ func blank(text string) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+var namespaceConstant = regexp.MustCompile(`(const |::)NAMESPACE\b`)

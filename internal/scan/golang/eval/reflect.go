@@ -3,6 +3,8 @@ package eval
 import (
 	"go/types"
 	"reflect"
+
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 var reflectKinds = map[string]int64{"Ptr": int64(reflect.Pointer), "Pointer": int64(reflect.Pointer), "Struct": int64(reflect.Struct)}
@@ -55,6 +57,10 @@ func (lib *standardLibrary) callReflect(t target, c *call) value {
 	case t.name == "Type":
 		return typeOf(t.holds)
 	case t.name == "Elem":
+		// A program that takes its settings apart by reflection does so to fill them.
+		if p, ok := t.holds.(pointer); ok && lib.message == nil && hasFields(lib.typeOf(p)) && lexicon.SettingsType.Has(typeName(lib.typeOf(p))) {
+			lib.store(p, lib.settings.configured(lib.load(p), pointee(lib.typeOf(p)), lib.settings.fillingBy(t, c, nil), c.pos))
+		}
 		return wrap(lib.deref(t.holds))
 	case t.name == "Interface":
 		return t.holds

@@ -39,6 +39,10 @@ func (set *settings) callStore(t target, c *call) value {
 		if s.fileName == "" || !set.deployed.Load(paths...) && strings.Trim(s.fileName, "*") == "" {
 			set.deployed.LoadAny()
 		}
+	case "ReadConfig", "MergeConfig": // from a reader, so only the program's own name says which file that is
+		if t.pkg == "github.com/spf13/viper" && (s.prefix == "" || !set.deployed.Load(strings.ToLower(s.prefix))) {
+			set.deployed.LoadAny()
+		}
 	case "AutomaticEnv":
 		s.readsVariables = true
 	case "SetEnvKeyReplacer", "EnvKeyReplacer":

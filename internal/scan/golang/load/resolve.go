@@ -109,6 +109,12 @@ func (r *resolver) bySuffix(path string, from *Package) *Package {
 			return pkg
 		}
 	}
+	// The package at the root has no folder of its own to go by, only its name.
+	for dir := from.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if pkg := r.byDir[filepath.Dir(dir)]; pkg != nil && pkg.Module.Path == "" && strings.HasSuffix(path, "/"+pkg.Name) {
+			return pkg
+		}
+	}
 	return nil
 }
 

@@ -192,7 +192,7 @@ func (s *scanner) expression(source string, at facts.Position) value {
 			v = s.Send(v, step[1])
 		case step[2] != "":
 			v = s.Send(v, step[1], interpret.Literal(step[3]))
-		case static:
+		case static || s.hasPublicField(v, step[1]):
 			v = s.Member(v, step[1])
 		default:
 			v = s.Send(v, "get"+strings.ToUpper(step[1][:1])+step[1][1:])
@@ -203,4 +203,9 @@ func (s *scanner) expression(source string, at facts.Position) value {
 		return unknown
 	}
 	return v
+}
+
+func (s *scanner) hasPublicField(bean value, name string) bool {
+	f := s.Field(s.ClassOf(interpret.TypeOf(bean)), name)
+	return f != nil && f.Public
 }

@@ -95,7 +95,7 @@ func (b *streamBinding) provisionQueue(destination, group value) value {
 		b.provisionDeadLetters(q.Fields["name"], arguments)
 	}
 	b.declare(q, 0)
-	keys := []value{cmp.Or[value](b.option("binding-routing-key"), interpret.Literal("#"))}
+	keys := []value{cmp.Or[value](b.option("binding-routing-key"), b.FromSetting(interpret.Literal("#"), "binding-routing-key", facts.Position{}, true))}
 	if delimiter := text(b.option("binding-routing-key-delimiter")); delimiter != "" && text(keys[0]) != "" {
 		all := text(keys[0])
 		keys = nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evcatalog/evcatalog/internal/base/yamlfile"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 )
@@ -17,10 +18,11 @@ func (s *scanner) loadExtensions() {
 			continue
 		}
 		namespace := strings.TrimSuffix(class.File.Package, "DependencyInjection")
-		if !s.Owns(class) && !strings.Contains(enabled, namespace) || !strings.Contains(s.Loader.Peek(s.Path(class.File)), "messenger") {
+		source := s.Loader.Peek(s.Path(class.File))
+		if !s.Owns(class) && !strings.Contains(enabled, namespace) || !strings.Contains(source, "messenger") && !strings.Contains(source, "FileLoader") {
 			continue
 		}
-		for _, name := range []string{"prepend", "prependExtension"} {
+		for _, name := range []string{"prepend", "prependExtension", "load", "loadInternal"} {
 			if method := s.Method(class, name); method != nil {
 				s.runExtension(class, method)
 			}
@@ -37,6 +39,44 @@ func (s *scanner) runExtension(class *ir.Class, method *ir.Method) {
 	})
 	s.Thorough, s.configuring = false, nil
 	s.documents = append(s.documents, document)
+}
+
+// extensionMethod models how an extension reads its own configuration and loads its own files. It gives nil for any other call.
+func (s *scanner) extensionMethod(c *interpret.Call) interpret.Value {
+	if len(s.configuring) == 0 {
+		return nil
+	}
+	switch extension := s.configuring[len(s.configuring)-1]; {
+	case c.Name == "processConfiguration":
+		alias := snake(strings.TrimSuffix(filepath.Base(extension), "Extension.php"))
+		given := &interpret.List{Open: true} // for the defaults, which are not read
+		for _, path := range s.project.configFiles() {
+			if filepath.Ext(path) != ".php" && strings.Contains(s.Loader.Peek(path), alias+":") {
+				given.Entries = append(given.Entries, child(s.peekDocument(path), alias).All()...)
+			}
+		}
+		return given
+	case c.Name == "load" && strings.HasSuffix(c.Class(), "FileLoader") && text(c.At(0)) != "":
+		for dir := filepath.Dir(extension); dir != s.project.dir && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if found := slices.Concat(s.project.glob(dir, "Resources/config/"+text(c.At(0))), s.project.glob(dir, "config/"+text(c.At(0)))); len(found) > 0 {
+				if source := s.Loader.Peek(found[0]); strings.Contains(source, "messenger") || strings.Contains(source, bundleKey) {
+					s.load(found[0])
+				}
+				break
+			}
+		}
+		return interpret.Null{}
+	}
+	return nil
+}
+
+// peekDocument gives the first document of a YAML file, or nil, without loading it.
+func (s *scanner) peekDocument(path string) *interpret.List {
+	documents, _ := s.Loader.YAML(path) // a fault is reported when the file is loaded
+	if budget := yamlfile.MaxNodes; len(documents) > 0 {
+		return interpret.AsList(s.fromYAML(path, documents[0], 0, &budget))
+	}
+	return nil
 }
 
 // routesByAttribute names the transport that an attribute of the project's own gives a class. That

@@ -19,7 +19,8 @@ func (p *project) configFiles() (files []string) {
 	for _, pattern := range []string{"packages/*", "packages/prod/*", "packages/prod/*/*", "services.*", "services_prod.*"} {
 		files = append(files, p.glob(filepath.Join(p.dir, "config"), pattern)...)
 	}
-	return files
+	// Before Symfony 4, one file imported all the others.
+	return append(files, p.glob(filepath.Join(p.dir, "app", "config"), "config_prod.*")...)
 }
 
 var globParts = strings.NewReplacer(`\*\*/`, `(.*/)?`, `\*`, `[^/]*`, `\{`, `(`, `\}`, `)`, `,`, `|`)
@@ -59,6 +60,26 @@ func (s *scanner) load(path string) {
 		for _, document := range documents {
 			budget := yamlfile.MaxNodes
 			s.addDocument(path, interpret.AsList(s.fromYAML(path, document, 0, &budget)))
+		}
+	}
+}
+
+var (
+	configuresBroker = regexp.MustCompile(`(?m)^` + bundleKey + `:|^framework:(?s:.*)^\s+messenger:(?s:.*)^\s+(routing|transports):`)
+	otherEnvironment = regexp.MustCompile(`(?i)(^|[/_.-])(dev|test|tests|local|staging|ci|dist|example|sample|recipes?|docs?)[/_.-]`)
+)
+
+// reportUnloaded names the files that route messages, and that nothing was seen to load.
+func (s *scanner) reportUnloaded() {
+	for _, path := range s.project.Under(s.project.dir) {
+		if extension := filepath.Ext(path); extension != ".yaml" && extension != ".yml" || s.loaded[path] || !s.project.isOwn(path) {
+			continue
+		}
+		if !otherEnvironment.MatchString(filepath.ToSlash(path[len(s.project.dir):])) && configuresBroker.MatchString(s.Loader.Peek(path)) {
+			s.Report(facts.Problem{
+				At: s.Loader.At(path, 0), Message: "nothing was seen to load this file, so its routing was not read", Omits: facts.OmitsFile,
+				Fix: "if the application does load it, import it from config/packages",
+			})
 		}
 	}
 }

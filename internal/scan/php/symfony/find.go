@@ -27,9 +27,10 @@ import (
 )
 
 var (
-	kernelConfig = regexp.MustCompile(`^(.*)[/\\]config[/\\](packages[/\\][^/\\]+\.(ya?ml|php)|bundles\.php)$`)
-	commentLine  = regexp.MustCompile(`(?m)^\s*(#|//|;).*$`)
-	saysAMQP     = regexp.MustCompile(`(?i)amqp|rabbit|binding_keys|\bexchange\b['"]?\s*(:|=>)`)
+	kernelConfig  = regexp.MustCompile(`^(.*)[/\\]config[/\\](packages[/\\][^/\\]+\.(ya?ml|php)|bundles\.php)$`)
+	classicConfig = regexp.MustCompile(`^(.*)[/\\]app[/\\]config[/\\]config(_prod)?\.ya?ml$`)
+	commentLine   = regexp.MustCompile(`(?m)^\s*(#|//|;).*$`)
+	saysAMQP      = regexp.MustCompile(`(?i)amqp|rabbit|binding_keys|\bexchange\b['"]?\s*(:|=>)`)
 )
 
 // Find gives the Symfony applications in a tree that seem to use AMQP.
@@ -42,6 +43,8 @@ func Find(l *application.Loader) (apps []*application.Application) {
 			packages[m.dir] = m
 		} else if strings.Contains(path, "config") && kernelConfig.MatchString(path) && !inTests(l.Relative(path)) {
 			dirs = append(dirs, kernelConfig.FindStringSubmatch(path)[1])
+		} else if strings.Contains(path, "config_prod") && classicConfig.MatchString(path) && !inTests(l.Relative(path)) {
+			dirs = append(dirs, classicConfig.FindStringSubmatch(path)[1])
 		}
 	}
 	clients := clientUsers(l, packages)
@@ -82,7 +85,8 @@ var clientUse = regexp.MustCompile(`PhpAmqpLib\\|AMQP(?:Exchange|Queue)\(|(?m)^`
 func clientUsers(l *application.Loader, packages map[string]*manifest) map[string]string {
 	users := map[string]string{}
 	for _, path := range l.Files {
-		isBundleConfig := strings.Contains(path, "rabbit") && kernelConfig.MatchString(path)
+		isBundleConfig := strings.Contains(path, "rabbit") && kernelConfig.MatchString(path) ||
+			strings.Contains(path, "config.y") && classicConfig.MatchString(path)
 		if extension := filepath.Ext(path); extension != ".php" && !isBundleConfig || inTests(l.Relative(path)) {
 			continue
 		}
@@ -118,6 +122,8 @@ type project struct {
 	others   []string
 	// uninstalled holds the contracts that it requires, and that are not on this machine.
 	uninstalled []string
+	// autoloaded holds the folders of its manifest. It is worked out on first use.
+	autoloaded []string
 	// usesClient is set where it reaches the broker by other means than Messenger.
 	usesClient bool
 }
@@ -174,11 +180,19 @@ func (p *project) application(evidence string) *application.Application {
 // isOwn leaves out what belongs to another application or package within this one's folder.
 func (p *project) isOwn(path string) bool {
 	for dir := filepath.Dir(path); dir != p.dir; dir = filepath.Dir(dir) {
-		if _, isApplication := slices.BinarySearch(p.others, dir); isApplication || p.packages[dir] != nil {
+		if _, isApplication := slices.BinarySearch(p.others, dir); isApplication || p.packages[dir] != nil && !p.autoloadsFrom(dir) {
 			return false
 		}
 	}
 	return true
+}
+
+// autoloadsFrom reports whether the application's own manifest names a folder within a package, as that of a monorepo does.
+func (p *project) autoloadsFrom(pkg string) bool {
+	if p.autoloaded == nil {
+		p.autoloaded = p.manifest.folders()
+	}
+	return slices.ContainsFunc(p.autoloaded, func(dir string) bool { return source.Within(pkg, dir) })
 }
 
 func phpFiles(dir string, all []string) []string {

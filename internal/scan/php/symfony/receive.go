@@ -90,8 +90,8 @@ const absentBundle = "its class belongs to a bundle that is not installed, which
 
 var bundleClass = regexp.MustCompile(`((?:\w+\\)+)\w+::class`)
 
-// absentBundles gives the namespaces of the bundles that the kernel loads and that have no source here.
-func (s *scanner) absentBundles() (namespaces []string) {
+// findAbsentBundles gives the namespaces of the bundles that the kernel loads and that have no source here.
+func (s *scanner) findAbsentBundles() (namespaces []string) {
 	for _, match := range bundleClass.FindAllStringSubmatch(s.Loader.Peek(filepath.Join(s.project.dir, "config", "bundles.php")), -1) {
 		// A bundle's classes often lie beside its own folder: Vendor\Package\Bridge\Symfony\TheBundle.
 		words := strings.SplitAfterN(match[1], `\`, 3)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
@@ -32,6 +33,8 @@ type scanner struct {
 	transports                      []*transport
 	// routing holds the transports for each class, interface or wildcard, in lower case.
 	routing map[string][]string
+	// absentBundles is worked out on first use.
+	absentBundles func() []string
 	// unreadRoutes is set where code adds routes that could not be followed.
 	unreadRoutes      bool
 	middleware        map[string][]string
@@ -115,10 +118,12 @@ func (s *scanner) callable(method *ir.Method) bool {
 }
 
 func (s *scanner) readConfiguration() {
+	s.absentBundles = sync.OnceValue(s.findAbsentBundles)
 	s.loadExtensions()
 	for _, path := range s.project.configFiles() {
 		s.load(path)
 	}
+	s.reportUnloaded()
 	for _, document := range s.documents {
 		s.parameters.Entries = append(s.parameters.Entries, child(document, "parameters").All()...)
 		s.services.Entries = append(s.services.Entries, child(document, "services").All()...)
@@ -218,5 +223,5 @@ func (s *scanner) Call(c *interpret.Call) interpret.Value {
 		return s.envelope(c.Arg(0, "envelope"))
 	}
 	return cmp.Or(s.busMethod(c), s.dispatcherMethod(c), s.locatorMethod(c), s.deliveryMethod(c), s.serializerMethod(c),
-		s.producerMethod(c), s.clients.Call(c), s.configFunction(c), s.settingFunction(c))
+		s.producerMethod(c), s.clients.Call(c), s.extensionMethod(c), s.configFunction(c), s.settingFunction(c))
 }
