@@ -12,7 +12,7 @@ import (
 //	entities.persist(post)
 //	if (post.getId() != null) bus.send(…)
 
-// lend gives objects to a call that is not followed. It may fill in any field that is still null, and some calls fill in all.
+// lend gives objects to a call that is not followed. It may fill in any field that is still null, 0 or false, and some calls fill in all.
 func (m *Machine) lend(c *Call) {
 	for _, arg := range c.Args {
 		o, ok := arg.(*Object)
@@ -21,7 +21,7 @@ func (m *Machine) lend(c *Call) {
 		}
 		for _, f := range m.InstanceFields(o.Class) {
 			old, set := o.Fields[f.Name]
-			if set && !f.Final && (Absent(old) || old == Number(0) || lexicon.Populating.Has(c.Name)) {
+			if set && !f.Final && (Absent(old) || old == Number(0) || old == False || lexicon.Populating.Has(c.Name)) {
 				u := m.Unknown(f.Name, c.Name+" may set it, and has no source here")
 				u.Type = f.Type
 				o.Fields[f.Name] = m.overwrite(old, u, o.born)

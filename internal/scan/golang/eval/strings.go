@@ -62,6 +62,9 @@ func (lib *standardLibrary) callStrings(t target, c *call) value {
 func (lib *standardLibrary) transformString(name string, c *call) value {
 	subject := c.arg(0)
 	operand, known := literal(c.arg(1))
+	if v := withoutTemplate(name, c); v != nil {
+		return v
+	}
 	edit := facts.Edit{Text: operand}
 	switch name {
 	case "Join":
@@ -254,6 +257,10 @@ func (lib *standardLibrary) testString(op facts.Op, subject, operand value) bool
 			pattern, known := literal(operand)
 			if s, ok := literal(subject); ok && known {
 				return truthOf(facts.Holds(op, s, pattern))
+			}
+			isPlain := op == facts.OpPrefix || op == facts.OpSuffix || op == facts.OpContains
+			if isPlain && sureToHold(func(s, sought string) bool { return facts.Holds(op, s, sought) }, subject, operand) {
+				return logic.True
 			}
 			if t, ok := subject.(*text); ok && t.firstHole() != nil {
 				if first := t.parts[0]; known && op == facts.OpPrefix && len(first.text) >= len(pattern) {

@@ -45,6 +45,14 @@ func (s *scanner) readBundle(top *ir.Class) {
 			}
 		}
 	}
+	for _, section := range []string{"rpc_clients", "rpc_servers", "dynamic_consumers"} {
+		for _, e := range s.bundleEntries(section) {
+			s.Report(facts.Problem{
+				At: e.At, Message: "the bundle's " + section + " are not read", Omits: facts.OmitsFile,
+				Fix: "say what the service publishes and handles under services: in evcatalog.yaml",
+			})
+		}
+	}
 	for _, e := range s.bundleEntries("bindings") {
 		b := interpret.AsList(e.Value)
 		s.Bind(interpret.Binding{
