@@ -42,8 +42,12 @@ func (lib *standardLibrary) format(pos token.Pos, format value, args []value) va
 		spelled := lib.asText(format, pos)
 		var pieces []value
 		next := 0
-		for _, p := range spelled.parts {
-			if p.hole != nil {
+		for i, p := range spelled.parts {
+			if p.hole != nil && i > 0 && unfinishedVerb.MatchString(spelled.parts[i-1].text) { // "%0" + width + "x"
+				u := lib.lost(pos, "its format is made at run time", types.Typ[types.String])
+				u.carries = lib.carried(args...)
+				return u
+			} else if p.hole != nil {
 				pieces = append(pieces, p.hole)
 				continue
 			}
@@ -183,3 +187,5 @@ func (lib *standardLibrary) callTemplate(t target, c *call) value {
 	}), c.pos)
 	return null{}
 }
+
+var unfinishedVerb = regexp.MustCompile(`(^|[^%])%[-+#0-9.]*$`)
