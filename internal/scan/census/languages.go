@@ -114,7 +114,8 @@ var languages = []*language{
 			`\.basicConsume\(|\.queueBind\(|import com\.rabbitmq\.client\.(?:ConnectionFactory|\*);[\s\S]*\.basicPublish\(`),
 		byImport("a reactive client", "rabbitmq", `^import\s+(?:reactor|io\.vertx|io\.micronaut)\.rabbitmq`),
 		byImport("the stream client", "rabbitmq", `^import\s+com\.rabbitmq\.(?:stream|client\.amqp)\.`),
-		{name: "a library that has no source here", word: "abbit", imported: sign(`^import\s+[\w.]*[rR]abbit[\w.]*;`), readIfFound: true},
+		// Any class with the word in its name, outside org.springframework.
+		{name: "a library that has no source here", word: "Rabbit", imported: sign(`^import\s+(?:[^o\s]|o[^r]|org\.[^s])[\w.]*Rabbit\w*;`), readIfFound: true},
 	}},
 	{name: "PHP", read: true, extensions: []string{".php", ".yaml", ".yml", ".neon"}, manifests: []string{"composer.json"}, clients: []client{
 		composer("enqueue/amqp"), composer("bunny/bunny"), composer("swarrot/"),

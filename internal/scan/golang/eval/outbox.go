@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,7 +67,7 @@ func (box *outbox) noteDatabase(t target, c *call, outcome *unknown) {
 	for i, arg := range c.args {
 		if sql, ok := literal(arg); ok && len(sql) > shortestStatement && strings.ContainsAny(sql, " \n") {
 			if match := insertStatement.FindStringSubmatch(sql); match != nil && !strings.HasPrefix(t.name, "Prepare") {
-				box.noteInsert(match, c, c.args[i+1:])
+				box.noteInsert(match, c, box.spreadOut(c)[i+1:])
 			} else if match != nil || tableName.MatchString(sql) {
 				outcome.query = sql
 			}
@@ -159,7 +160,7 @@ func (r *row) holds(u *unknown) value {
 		table = columnName(match[1])
 	}
 	sameType := holder != nil && r.typ != nil && types.Identical(holder, r.typ)
-	bothOutbox := lexicon.Outbox.FindIn(r.table, typeName(r.typ)).Found() && lexicon.Outbox.FindIn(table, typeName(holder)).Found()
+	bothOutbox := r.isOfOutbox() && lexicon.Outbox.FindIn(table, typeName(holder)).Found()
 	if !sameType && (table == "" || table != r.table) && !bothOutbox {
 		return nil
 	}
@@ -184,17 +185,29 @@ func (box *outbox) storedHole(names ...value) (found *unknown) {
 	return found
 }
 
+func (r *row) isOfOutbox() bool { return lexicon.Outbox.FindIn(r.table, typeName(r.typ)).Found() }
+
+func hasFixedPart(v value) bool {
+	return slices.ContainsFunc(alternativesOf(v), func(a alt) bool {
+		t, isText := a.value.(*text)
+		return isText && len(t.parts) > 0 && !t.name().Unresolved()
+	})
+}
+
 // forEachRow runs a publish once every insert is known, for each row that it may have read.
+// Outside an outbox, an insert that shows nothing of the name is not where the publish is decided.
 func (box *outbox) forEachRow(hole *unknown, publish func()) {
 	box.tasks.later(phaseOutbox, func() {
-		found := false
+		found, missed := false, false
 		for _, r := range box.rows {
-			if r.holds(hole) != nil {
+			if held := r.holds(hole); held != nil && (r.isOfOutbox() || hasFixedPart(held)) {
 				found, box.current = true, r
 				box.tasks.runTask(&task{run: publish, path: r.path, frame: box.frame})
+			} else if held != nil {
+				missed = true
 			}
 		}
-		if box.current = nil; !found {
+		if box.current = nil; !found || missed {
 			publish()
 		}
 	})
