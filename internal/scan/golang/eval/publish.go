@@ -15,7 +15,13 @@ import (
 func (cl *client) publish(c clientCall) {
 	exchange := cl.argument(c, c.row.Exchange)
 	record := func() {
-		cl.eachKey(c, []value{exchange}, func(key *text, names []*text) { cl.recordPublish(c, key, names[0]) })
+		// No queue has the empty name, so where that is one of several keys it is what a guard gave for a missing value.
+		oneOfSeveral := isChoice(cl.argument(c, c.row.Key))
+		cl.eachKey(c, []value{exchange}, func(key *text, names []*text) {
+			if !oneOfSeveral || len(key.parts)+len(names[0].parts) > 0 {
+				cl.recordPublish(c, key, names[0])
+			}
+		})
 	}
 	if hole := cl.outbox.storedHole(exchange, cl.argument(c, c.row.Key)); hole != nil {
 		cl.outbox.forEachRow(hole, record)
