@@ -15,6 +15,8 @@ type evidence struct {
 	live, filed map[string]bool
 	// hidden marks what may be more than the catalogue shows.
 	hidden map[unseen]bool
+	// bindsUnseen marks the services that have an unresolved binding, and "" any other reason why bindings may be missing.
+	bindsUnseen map[string]bool
 	// unread names the services and the files that were left out.
 	unread []string
 }
@@ -33,6 +35,7 @@ const (
 
 func (s *system) weighEvidence() {
 	s.live, s.filed, s.hidden = map[string]bool{}, map[string]bool{}, map[unseen]bool{}
+	s.bindsUnseen = map[string]bool{}
 	filesBind := false
 	for _, e := range s.Exchanges {
 		s.live[e.Vhost] = s.live[e.Vhost] || e.Origins.Has(catalog.FromBroker)
@@ -53,6 +56,7 @@ func (s *system) weighEvidence() {
 		} else if !u.FromMessage { // a reply goes to a queue by name
 			s.hidden[unseen{kind: u.Kind, anywhere: true}] = true
 		}
+		s.bindsUnseen[u.Service] = s.bindsUnseen[u.Service] || u.Kind == bindings || u.Part == "library"
 		if u.Part == "library" { // the call that consumes may also bind
 			s.hidden[unseen{kind: bindings, anywhere: true}] = true
 		}
@@ -63,7 +67,7 @@ func (s *system) weighEvidence() {
 		}
 		for _, kind := range []string{publishes, bindings, consumers} {
 			if p.Stopped || kind == bindings && p.Kind == catalog.InTopology && !p.Minor {
-				s.hidden[unseen{kind: kind, anywhere: true}] = true
+				s.hidden[unseen{kind: kind, anywhere: true}], s.bindsUnseen[""] = true, true
 			}
 		}
 	}
@@ -75,6 +79,16 @@ func (s *system) weighEvidence() {
 // mayHaveMore reports whether unresolved facts of a kind may concern an exchange.
 func (s *system) mayHaveMore(kind, exchange string) bool {
 	return s.hidden[unseen{kind: kind, anywhere: true}] || s.hidden[unseen{kind: kind, exchange: exchange}]
+}
+
+// mayHaveMoreBindings reports whether a queue may have some that are not known. Another service's
+// unresolved binding is for a queue of its own, unless that service is seen to use this one.
+func (s *system) mayHaveMoreBindings(q *catalog.Queue) bool {
+	users := slices.Concat([]string{""}, consumersOf(q), q.Origins.Services())
+	for _, b := range s.BindingsToQueue[queueRef(q)] {
+		users = append(users, b.Origins.Services()...)
+	}
+	return slices.ContainsFunc(users, func(service string) bool { return s.bindsUnseen[service] })
 }
 
 // orRemove completes advice with the removal of something, unless code that was not read could be using it.

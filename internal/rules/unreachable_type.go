@@ -22,9 +22,9 @@ type typedEntrance struct {
 }
 
 func (s *system) typedEntranceOf(q *catalog.Queue) *typedEntrance {
-	e := &typedEntrance{queue: q, parts: map[string]bool{}, types: map[sentType]bool{}, unbound: q.Role != "" || s.mayHaveMore(bindings, "")}
+	e := &typedEntrance{queue: q, parts: map[string]bool{}, types: map[sentType]bool{}, unbound: q.Role != "" || s.mayHaveMoreBindings(q)}
 	for _, b := range s.BindingsToQueue[queueRef(q)] {
-		e.unbound = e.unbound || s.mayHaveMore(bindings, b.Exchange) || inferred(b.Origins)
+		e.unbound = e.unbound || inferred(b.Origins)
 		e.unseen = e.unseen || s.mayHaveMore(publishes, b.Exchange)
 	}
 	for _, r := range s.ReceiptsAt[queueRef(q)] {

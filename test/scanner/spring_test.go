@@ -194,6 +194,16 @@ func TestSpringDeprecations(t *testing.T) {
 	}
 }
 
+func TestAGapInGoNamesTheWordThatDecided(t *testing.T) {
+	found := scan(t, write(t, program(`import "example.com/private/cards"`, `for d := range mq.Consume("q", "a", "b") {
+		if cards.IsBlocked(d.Body) { continue }
+		if d.RoutingKey == "a" { mq.Save(d.Body) }
+	}`)))
+	if got, want := found.Events[1].Deliveries[0].Decider.Message, `cards.IsBlocked is no handler: "is" only looks something up`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestAGapNamesTheWordThatDecided(t *testing.T) {
 	var deciders []string
 	for _, e := range scan(t, write(t, fixture(t, "spring_words"))).Events {

@@ -215,6 +215,9 @@ func (m *machine) receiveOnce(ch *channel, pos token.Pos) value {
 	if m.message == nil {
 		m.tasks.await()
 	}
+	if caller := m.frame.caller; m.message == nil && len(ch.sent) == 0 && caller != nil && slices.Contains(m.frame.args, value(ch)) {
+		m.tasks.awaitThoseOf(caller) // a helper that waits with a timeout
+	}
 	if len(ch.sent) == 0 {
 		return m.lost(pos, "it is received from a channel at run time", ch.item)
 	}

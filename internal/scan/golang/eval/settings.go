@@ -149,8 +149,30 @@ func (set *settings) settingOrDefault(alts []alt) value {
 			}
 			return set.asDefault(alts[1-i].value, &inCode)
 		}
+		if affix := optionalAffix(a, alts[1-i].value); affix != nil {
+			return set.asDefault(alts[1-i].value, affix)
+		}
 	}
 	return nil
+}
+
+// optionalAffix gives the setting that, where it is not empty, is put before or after a name: prefix + "." + name.
+func optionalAffix(with alt, without value) *unknown {
+	t, isText := with.value.(*text)
+	name, fixed := literal(without)
+	if !isText || !fixed || name == "" || len(t.parts) != 2 || t.firstHole() == nil {
+		return nil
+	}
+	u := t.firstHole()
+	if strings.Trim(t.parts[0].text+t.parts[1].text, ".-_:/") != name || u.kind != setting || u.variable == nil ||
+		!with.when.Reads(func(v *logic.Var) bool { return v == u.variable }) {
+		return nil
+	}
+	inCode := *u
+	if inCode.source = (&settingSource{}); u.source != nil {
+		inCode.source.Setting = u.source.Setting
+	}
+	return &inCode
 }
 
 // callSettings reads the environment, a flag or a configuration key, or gives nil.

@@ -115,9 +115,11 @@ func (sch *scheduler) runTask(t *task) {
 
 // await runs the goroutines that the current function started, as it is about
 // to wait for one of them.
-func (sch *scheduler) await() {
-	started := sch.frame.started
-	sch.frame.started = nil
+func (sch *scheduler) await() { sch.awaitThoseOf(sch.frame) }
+
+func (sch *scheduler) awaitThoseOf(starter *frame) {
+	started := starter.started
+	starter.started = nil
 	for _, t := range started {
 		if !t.done {
 			t.done = true

@@ -38,12 +38,13 @@ func Find(l *application.Loader) (apps []*application.Application) {
 	var dirs []string
 	packages := map[string]*manifest{}
 	for _, path := range l.Files {
-		if filepath.Base(path) == "composer.json" && !inTests(l.Relative(path)) {
+		switch {
+		case filepath.Base(path) == "composer.json" && !inTests(l.Relative(path)):
 			m := readManifest(l, filepath.Dir(path))
 			packages[m.dir] = m
-		} else if strings.Contains(path, "config") && kernelConfig.MatchString(path) && !inTests(l.Relative(path)) {
+		case strings.Contains(path, "config") && kernelConfig.MatchString(path) && !inTests(l.Relative(path)):
 			dirs = append(dirs, kernelConfig.FindStringSubmatch(path)[1])
-		} else if strings.Contains(path, "config_prod") && classicConfig.MatchString(path) && !inTests(l.Relative(path)) {
+		case strings.Contains(path, "config_prod") && classicConfig.MatchString(path) && !inTests(l.Relative(path)):
 			dirs = append(dirs, classicConfig.FindStringSubmatch(path)[1])
 		}
 	}
