@@ -260,9 +260,6 @@ func (m *machine) assignIndex(e *ast.IndexExpr, v value) {
 					item := &items[int(i.n)+later]
 					item.value = m.oneOf([]value{item.value, v})
 				}
-			case m.effort.lean() && !isString(v) && !holdsFunction(v):
-				// A loop that replaces the item that it finds would double the list each time.
-				items, container = nil, &list{typ: container.typ, more: m.lost(e.Pos(), "the list is changed at run time", element(container.typ))}
 			default:
 				items = append(items, alt{m.space.Maybe(), v})
 			}
