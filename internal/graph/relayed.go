@@ -8,9 +8,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
-// relayedQueue stands for the queue that another process keeps for a service. No code of the service names it.
-var relayedQueue = facts.NameOf(facts.Part{Text: facts.Relayed, Hole: true})
-
 // joinRelayed gives each relayed queue the name that the broker has for it, where its bindings show which that is.
 // The broker's keys for such a queue become the service's templates, so that each event stays one. Neither input is changed in place.
 func joinRelayed(services []facts.Service, t topology.Topology) ([]facts.Service, topology.Topology) {
@@ -28,7 +25,7 @@ func joinRelayed(services []facts.Service, t topology.Topology) ([]facts.Service
 		s.Consumers, s.Bindings = slices.Clone(s.Consumers), slices.Clone(s.Bindings)
 		s.Consumers[relayConsumer(*s)].Queue = facts.Literal(queue)
 		for i := range s.Bindings {
-			if s.Bindings[i].Destination == relayedQueue {
+			if s.Bindings[i].Destination == facts.RelayedQueue {
 				s.Bindings[i].Destination = facts.Literal(queue)
 			}
 		}
@@ -71,7 +68,7 @@ func likeliestQueues(services []facts.Service, bindingsOf map[string][]*topology
 	}
 	var pairs []pair
 	for i, s := range services {
-		if at := relayConsumer(s); at < 0 || s.Consumers[at].Queue != relayedQueue {
+		if at := relayConsumer(s); at < 0 || s.Consumers[at].Queue != facts.RelayedQueue {
 			continue
 		}
 		for queue, bindings := range bindingsOf {
@@ -95,7 +92,7 @@ func likeliestQueues(services []facts.Service, bindingsOf map[string][]*topology
 func fitOf(s facts.Service, queue string, bindings []*topology.Binding) float64 {
 	var asked, common []facts.Name
 	for _, b := range s.Bindings {
-		if b.Destination == relayedQueue {
+		if b.Destination == facts.RelayedQueue {
 			asked = union(asked, []facts.Name{b.Key})
 		}
 	}

@@ -61,9 +61,8 @@ func Conclusive(c *catalog.Catalog, severities map[string]catalog.Severity) erro
 	}
 	concerned := func(name string) bool { return c.Focus == "" || name == c.Focus }
 	judged := func(d *catalog.Delivery) bool { return d.Verdict != facts.Unknown && concerned(d.Service) }
-	for _, e := range c.Events {
-		if slices.ContainsFunc(e.Deliveries, judged) ||
-			slices.ContainsFunc(e.Types, func(t catalog.MessageType) bool { return slices.ContainsFunc(t.Deliveries, judged) }) {
+	for _, e := range c.EventsAndTypes() {
+		if slices.ContainsFunc(e.Deliveries, judged) {
 			return nil
 		}
 	}

@@ -185,17 +185,21 @@ func fixture(t testing.TB, name string) string {
 	return string(archive)
 }
 
-func TestFixtures(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
+// eachFixture runs a test, in parallel, on every archive in testdata that a pattern matches.
+func eachFixture(t *testing.T, pattern string, run func(t *testing.T, archive string)) {
+	paths, _ := filepath.Glob(filepath.Join("testdata", pattern+".txtar"))
 	if len(paths) == 0 {
-		t.Fatal("no fixtures")
+		t.Fatal("no fixtures match", pattern)
 	}
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".txtar")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			archive := fixture(t, name)
-			verify(t, archive, scan(t, write(t, archive)))
+			run(t, fixture(t, filepath.Join(filepath.Dir(pattern), name)))
 		})
 	}
+}
+
+func TestFixtures(t *testing.T) {
+	eachFixture(t, "*", func(t *testing.T, archive string) { verify(t, archive, scan(t, write(t, archive))) })
 }

@@ -24,44 +24,22 @@ import (
 //	finding RULE
 //
 // The findings are those on routing, and on the scan itself.
-func TestSystems(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/systems/*.txtar")
-	if len(paths) == 0 {
-		t.Fatal("no systems")
-	}
-	for _, path := range paths {
-		name := strings.TrimSuffix(filepath.Base(path), ".txtar")
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			archive := fixture(t, "systems/"+name)
-			holdStatements(t, archive, scan(t, write(t, archive)))
-		})
-	}
-}
+func TestSystems(t *testing.T) { eachFixture(t, "systems/*", holdStatements) }
 
 // TestSystemsAsWindowsSavesThem adds a byte-order mark and CRLF to every file that is not source code.
 func TestSystemsAsWindowsSavesThem(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/systems/names_*.txtar")
-	if len(paths) == 0 {
-		t.Fatal("no systems")
-	}
-	for _, path := range paths {
-		name := strings.TrimSuffix(filepath.Base(path), ".txtar")
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			archive := txtar.Parse([]byte(fixture(t, "systems/"+name)))
-			for i, f := range archive.Files {
-				if !slices.Contains([]string{".go", ".mod", ".java", ".php"}, filepath.Ext(f.Name)) {
-					archive.Files[i].Data = []byte("\ufeff" + strings.ReplaceAll(string(f.Data), "\n", "\r\n"))
-				}
+	eachFixture(t, "systems/names_*", func(t *testing.T, clean string) {
+		archive := txtar.Parse([]byte(clean))
+		for i, f := range archive.Files {
+			if !slices.Contains([]string{".go", ".mod", ".java", ".php"}, filepath.Ext(f.Name)) {
+				archive.Files[i].Data = []byte("\ufeff" + strings.ReplaceAll(string(f.Data), "\n", "\r\n"))
 			}
-			saved := string(txtar.Format(archive))
-			holdStatements(t, saved, scan(t, write(t, saved)))
-		})
-	}
+		}
+		holdStatements(t, string(txtar.Format(archive)))
+	})
 }
 
-func holdStatements(t *testing.T, archive string, c *catalog.Catalog) {
+func holdStatements(t *testing.T, archive string) {
 	t.Helper()
 	var want []string
 	kinds := map[string]bool{"finding": true}
@@ -73,7 +51,7 @@ func holdStatements(t *testing.T, archive string, c *catalog.Catalog) {
 	if len(want) == 0 {
 		t.Fatal("the archive expects nothing")
 	}
-	got := slices.DeleteFunc(statementsOf(c), func(s string) bool { return !kinds[strings.Fields(s)[0]] })
+	got := slices.DeleteFunc(statementsOf(scan(t, write(t, archive))), func(s string) bool { return !kinds[strings.Fields(s)[0]] })
 	for _, s := range want {
 		if !slices.Contains(got, s) {
 			t.Error("missing:   ", s)

@@ -234,6 +234,9 @@ type Binding struct {
 // Relayed names the queue that another process keeps for a service, and the value by which the configuration can give its real name.
 const Relayed = "relayed"
 
+// RelayedQueue stands for that queue until its real name is known.
+var RelayedQueue = NameOf(Part{Text: Relayed, Hole: true})
+
 // Consumer reads one queue.
 type Consumer struct {
 	Evidence

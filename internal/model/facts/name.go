@@ -109,7 +109,12 @@ func (n Name) Shape() string {
 
 // Covers reports whether some values of the run-time parts give that text. A part is taken to hold no dot.
 func (n Name) Covers(text string) bool {
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(n.Shape()), Hole, `[^.]+`)
+	shape := n.Shape()
+	// Most texts differ at one end, which spares compiling the pattern.
+	if fixed := strings.Split(shape, Hole); !strings.HasPrefix(text, fixed[0]) || !strings.HasSuffix(text, fixed[len(fixed)-1]) {
+		return false
+	}
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(shape), Hole, `[^.]+`)
 	matched, _ := regexp.MatchString("^"+pattern+"$", text) // a name that is not UTF-8 covers nothing
 	return matched
 }

@@ -18,11 +18,13 @@ func (cl *client) publish(c clientCall) {
 		// No queue has the empty name, so where that is one of several keys it is what a guard gave for a missing value.
 		oneOfSeveral := isChoice(cl.argument(c, c.row.Key))
 		cl.eachKey(c, []value{exchange}, func(key *text, names []*text) {
-			if len(key.parts)+len(names[0].parts) > 0 || !oneOfSeveral && !key.unset {
-				cl.recordPublish(c, key, names[0])
-			} else if !oneOfSeveral {
-				cl.recordPublish(c, cl.asText(cl.lost(c.pos, "the queue's name was not seen to be set", nil), c.pos), names[0])
+			switch toEmptyQueue := len(key.parts) == 0 && len(names[0].parts) == 0; {
+			case toEmptyQueue && oneOfSeveral:
+				return
+			case toEmptyQueue && key.unset:
+				key = cl.asText(cl.lost(c.pos, "the queue's name was not seen to be set", nil), c.pos)
 			}
+			cl.recordPublish(c, key, names[0])
 		})
 	}
 	if hole := cl.outbox.storedHole(exchange, cl.argument(c, c.row.Key)); hole != nil {

@@ -79,7 +79,7 @@ func (rel *relay) finishRelay() {
 	if len(rel.bindings) == 0 {
 		return
 	}
-	queue := facts.NameOf(facts.Part{Text: facts.Relayed, Hole: true})
+	queue := facts.RelayedQueue
 	if given := rel.settings.given[facts.Relayed]; len(given) > 0 {
 		queue = facts.Literal(given[0])
 	}

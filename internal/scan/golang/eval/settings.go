@@ -140,17 +140,13 @@ func (set *settings) settingOrDefault(alts []alt) value {
 	for i, a := range alts {
 		u, ok := a.value.(*unknown)
 		if ok && u.kind == setting && u.variable != nil && a.when.Reads(func(v *logic.Var) bool { return v == u.variable }) {
-			inCode := *u // a file that is only suggested has no say beside a default
-			if inCode.source = (&settingSource{}); u.source != nil {
-				inCode.source.Setting = u.source.Setting
-			}
 			if spelled, ok := literal(alts[1-i].value); ok && spelled != "" && !deploy.IsDefault(u.name, spelled) {
 				return u
 			}
-			return set.asDefault(alts[1-i].value, &inCode)
+			return set.asDefault(alts[1-i].value, withoutFileValue(u))
 		}
 		if affix := optionalAffix(a, alts[1-i].value); affix != nil {
-			return set.asDefault(alts[1-i].value, affix)
+			return set.asDefault(alts[1-i].value, withoutFileValue(affix))
 		}
 	}
 	return nil
@@ -168,9 +164,14 @@ func optionalAffix(with alt, without value) *unknown {
 		!with.when.Reads(func(v *logic.Var) bool { return v == u.variable }) {
 		return nil
 	}
-	inCode := *u
-	if inCode.source = (&settingSource{}); u.source != nil {
-		inCode.source.Setting = u.source.Setting
+	return u
+}
+
+// withoutFileValue gives a setting whose default in the code counts: a file that is only suggested has no say beside it.
+func withoutFileValue(setting *unknown) *unknown {
+	inCode := *setting
+	if inCode.source = (&settingSource{}); setting.source != nil {
+		inCode.source.Setting = setting.source.Setting
 	}
 	return &inCode
 }
