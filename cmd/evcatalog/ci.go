@@ -14,7 +14,7 @@ import (
 
 // writeForCI prints a check's findings as sarif, github or gitlab.
 func writeForCI(w io.Writer, format string, result *pipeline.Result, dirs []string, settings config.Config) error {
-	c, locate := result.Catalog, locator(result, dirs, append([]string{settings.Path, settings.Baseline}, settings.Definitions...))
+	c, locate := result.Catalog, locatorOf(result, dirs, settings)
 	switch format {
 	case "github":
 		return report.GitHub(w, c, locate)
@@ -26,10 +26,10 @@ func writeForCI(w io.Writer, format string, result *pipeline.Result, dirs []stri
 	}
 }
 
-// locator looks where positions start from: the scan's root and, for a named
+// locatorOf looks where positions start from: the scan's root and, for a named
 // file outside that, the current folder or the folder that it was named in.
-func locator(result *pipeline.Result, dirs, named []string) report.Locator {
-	root := scan.Root(dirs)
+func locatorOf(result *pipeline.Result, dirs []string, settings config.Config) report.Locator {
+	root, named := scan.Root(dirs), append([]string{settings.Path, settings.Baseline}, settings.Definitions...)
 	repository, folders := checkout.Find(root), []string{root, "."}
 	for _, path := range named {
 		folders = append(folders, filepath.Dir(filepath.Clean(path)))

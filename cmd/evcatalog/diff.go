@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,9 +15,9 @@ import (
 func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD.json NEW.json",
-		Short: "Show which events, receivers, verdicts and payload fields changed",
+		Short: "Show which events, receivers, payloads and queues changed, and what that breaks",
 		Long: `Compare two catalogues that export or build wrote. One of them may be - for standard input.
-Deliveries that are newly unhandled come first. Changes do not fail it.`,
+What breaks comes first. Changes do not fail it, unless --fail-on says so.`,
 		Example: `  evcatalog export | evcatalog diff released.json -
   evcatalog diff base.json head.json --format markdown >> "$GITHUB_STEP_SUMMARY"`,
 		Args: func(_ *cobra.Command, files []string) error {
@@ -31,20 +33,31 @@ Deliveries that are newly unhandled come first. Changes do not fail it.`,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt),
 	}
 	format := addFormat(cmd, "text", "markdown", "json")
+	failOn := cmd.Flags().String("fail-on", "", "exit 1 on changes of this `KIND`: breaking")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		if cmd.Flags().Changed("fail-on") && !strings.EqualFold(*failOn, "breaking") {
+			return fmt.Errorf("diff cannot fail on %q: use --fail-on breaking", *failOn)
+		}
 		before, errBefore := diff.Read(files[0], cmd.InOrStdin())
 		after, errAfter := diff.Read(files[1], cmd.InOrStdin())
 		if err := errors.Join(errBefore, errAfter); err != nil {
 			return err
 		}
-		switch d := diff.Compare(before, after); *format {
-		case "markdown":
-			return report.DiffMarkdown(cmd.OutOrStdout(), d)
-		case "json":
-			return report.JSON(cmd.OutOrStdout(), d)
-		default:
-			return newTerminal(cmd.OutOrStdout()).Diff(d)
+		d := diff.Compare(before, after)
+		if err := printDiff(cmd.OutOrStdout(), *format, d); err != nil || *failOn == "" || !d.Breaks() {
+			return err
 		}
+		return errFindings
 	}
 	return cmd
+}
+
+func printDiff(w io.Writer, format string, d *diff.Diff) error {
+	switch format {
+	case "markdown":
+		return report.DiffMarkdown(w, d)
+	case "json":
+		return report.JSON(w, d)
+	}
+	return newTerminal(w).Diff(d)
 }

@@ -33,6 +33,8 @@ type sources struct {
 	withoutBaseline    bool
 	withContext        bool
 	confined, download bool
+	// workingDir stands for the current folder while a copy of another revision is read.
+	workingDir string
 	// writes holds the files that the command is to write.
 	writes []string
 }
@@ -171,7 +173,7 @@ func (s *sources) readEnvironment() (err error) {
 }
 
 func (s *sources) readConfig(dirs []string, bounds confine.Bounds) (config.Config, error) {
-	path := cmp.Or(s.configPath, config.Find(append(slices.Clone(dirs), ".")))
+	path := cmp.Or(s.configPath, config.Find(append(slices.Clone(dirs), cmp.Or(s.workingDir, "."))))
 	if path == "" {
 		return config.Config{}, nil
 	}

@@ -33,7 +33,7 @@ func (c *Cache) Read(ctx context.Context, conn Connection) (topology.Topology, e
 		}
 	}
 	// Callers add to the lists and filter them in place.
-	own := topology.Topology{ReadAt: c.reading.ReadAt}
+	var own topology.Topology
 	own.Add(c.reading)
 	return own, c.err
 }

@@ -52,6 +52,7 @@ func (b *builder) readJSON(path string, text []byte) error {
 	}
 	defer func(vhost string) { b.vhost = vhost }(b.vhost)
 	b.vhost, f.exported = cmp.Or(header.Vhost, b.vhost), header.Version+header.ExportedBy != ""
+	b.Version = cmp.Or(b.Version, header.Version)
 	switch open, _ := f.decoder.Token(); open {
 	case json.Delim('['):
 		f.exported = true

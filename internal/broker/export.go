@@ -15,6 +15,7 @@ import (
 // Definitions is a topology in the broker's file format, with no users or secrets.
 type Definitions struct {
 	ExportedBy string      `json:"exported_by"`
+	Version    string      `json:"rabbitmq_version,omitempty"`
 	Vhosts     []vhostJSON `json:"vhosts"`
 	Exchanges  []entry     `json:"exchanges"`
 	Queues     []entry     `json:"queues"`
@@ -72,7 +73,7 @@ type parameter struct {
 func Export(t topology.Topology) Definitions {
 	n := routing.New(t)
 	d := Definitions{
-		ExportedBy: "evcatalog", Vhosts: []vhostJSON{}, Exchanges: []entry{},
+		ExportedBy: "evcatalog", Version: t.Version, Vhosts: []vhostJSON{}, Exchanges: []entry{},
 		Queues: []entry{}, Bindings: []binding{}, Policies: []policy{}, Parameters: []parameter{},
 	}
 	defaultType := t.DefaultQueueTypes()

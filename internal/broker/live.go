@@ -91,13 +91,36 @@ func (s *session) parseURL() error {
 	return nil
 }
 
+// get is for what rabbit-hole's records lack.
+func (s *session) get(path string, into any) error {
+	request, err := http.NewRequestWithContext(s.transport.ctx, http.MethodGet, s.endpoint+"/api/"+path, nil)
+	if err != nil {
+		return err
+	}
+	request.SetBasicAuth(s.User, s.Password)
+	response, err := (&http.Client{Transport: s.transport}).Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return errors.New(response.Status)
+	}
+	return json.NewDecoder(response.Body).Decode(into)
+}
+
+type vhostInfo struct {
+	Name             string `json:"name"`
+	DefaultQueueType string `json:"default_queue_type"`
+}
+
 func (s *session) read() error {
 	me, err := s.client.Whoami()
 	if err != nil || me.Name == "" {
 		return s.explain(err, "")
 	}
-	visible, err := s.client.ListVhosts()
-	if err != nil {
+	var visible []vhostInfo
+	if err := s.get("vhosts", &visible); err != nil {
 		return s.explain(err, "")
 	}
 	var vhosts []string
@@ -116,16 +139,22 @@ func (s *session) read() error {
 		s.unseen(fmt.Sprintf("user %s may see only the vhosts %q, so any others are left out", me.Name, vhosts), "pass --vhost to say which one matters")
 	}
 	s.User = me.Name
-	return s.readVhosts(vhosts)
+	if overview, err := s.client.Overview(); err == nil { // all else works without it
+		s.Version = overview.RabbitMQVersion
+	}
+	return s.readVhosts(vhosts, visible)
 }
 
 // readVhosts passes over those that a monitoring user may list but not look into, unless that is all.
-func (s *session) readVhosts(vhosts []string) error {
+func (s *session) readVhosts(vhosts []string, described []vhostInfo) error {
 	var refusal error
 	for _, s.vhost = range vhosts {
 		err := s.readVhost()
 		if err == nil {
 			s.Vhosts = append(s.Vhosts, topology.Vhost{Name: s.vhost})
+			if i := slices.IndexFunc(described, func(v vhostInfo) bool { return v.Name == s.vhost }); i >= 0 {
+				s.Vhosts[len(s.Vhosts)-1].DefaultQueueType = described[i].DefaultQueueType
+			}
 			continue
 		}
 		if refusal = s.explain(err, s.vhost); s.transport.status != http.StatusUnauthorized {

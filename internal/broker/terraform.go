@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/broker/terraform"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
@@ -31,9 +33,21 @@ func (b *builder) addTerraform(result terraform.Result, err error) error {
 			if err := b.addResource(list, r); err != nil {
 				return fmt.Errorf("%s: %s: %w", r.At, r.Address, err)
 			}
+		} else if p := unreadResource(r); !aboutAccess.MatchString(r.Type) && !slices.Contains(b.Unseen[max(0, len(b.Unseen)-1):], p) {
+			b.Unseen = append(b.Unseen, p)
 		}
 	}
 	return nil
+}
+
+// aboutAccess matches the resources that say who may do what, and nothing of where a message goes.
+var aboutAccess = regexp.MustCompile(`user|permission|limit`)
+
+func unreadResource(r *terraform.Resource) facts.Problem {
+	return facts.Problem{
+		At: r.At, Message: "the resource type " + r.Type + " is not read, so what it declares is missing",
+		Fix: "read the broker with --broker, or pass the definitions that it exports",
+	}
 }
 
 func (b *builder) addResource(list string, r *terraform.Resource) error {

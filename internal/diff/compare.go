@@ -10,8 +10,15 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
-// Compare says what changes from one catalogue to the next.
+// Compare says what changes from one catalogue to the next, and which of that breaks something.
 func Compare(before, after *catalog.Catalog) *Diff {
+	d := Changes(before, after)
+	d.Breaking = FindBreaks(before, after, Evidence{}).All
+	return d
+}
+
+// Changes is Compare without Breaking.
+func Changes(before, after *catalog.Catalog) *Diff {
 	d := &Diff{Version: Version, Events: []Event{}, Services: names(serviceNames(before), serviceNames(after))}
 	types := newTypePairs(before.Types, after.Types)
 	vhosts := map[string]bool{}
@@ -29,7 +36,7 @@ func Compare(before, after *catalog.Catalog) *Diff {
 		}
 	}
 	slices.SortStableFunc(d.Events, func(a, b Event) int { return cmp.Compare(a.urgency(), b.urgency()) })
-	d.Payloads, d.SeveralVhosts = types.changed(), len(vhosts) > 1
+	d.Payloads, d.Topology, d.SeveralVhosts = types.changed(), compareTopology(before, after), len(vhosts) > 1
 	return d
 }
 
@@ -141,8 +148,8 @@ func falseFirst(a, b bool) int {
 func compareEvent(s sides[catalog.Event], types *typePairs) (e Event, differs bool) {
 	e = Event{Change: s.change(), EventRef: s.latest().EventRef}
 	was, is := cmp.Or(s.old, &catalog.Event{}), cmp.Or(s.new, &catalog.Event{})
-	wasBy, wasSent := published(was)
-	isBy, isSent := published(is)
+	wasBy, wasSent := sentBy(was)
+	isBy, isSent := sentBy(is)
 	e.Publishers = names(wasBy, isBy)
 	if len(is.Publishers) > 0 { // that the payload goes with the last publisher is no news
 		e.Payloads = types.match(wasSent, isSent, e.EventRef, "")
@@ -161,7 +168,7 @@ func (e Event) urgency() int {
 	return routine + slices.Index([]Change{Added, Removed, Changed}, e.Change)
 }
 
-func published(e *catalog.Event) (services, payloads []string) {
+func sentBy(e *catalog.Event) (services, payloads []string) {
 	for _, p := range e.Publishers {
 		services, payloads = append(services, p.Service), append(payloads, p.Payloads...)
 	}

@@ -25,10 +25,13 @@ const (
 type Diff struct {
 	Version int     `json:"version"`
 	Summary Summary `json:"summary"`
+	// Breaking holds what check --against would fail on, besides the newly unhandled deliveries.
+	Breaking []Break `json:"breaking,omitempty"`
 	// Events has the most urgent first.
-	Events   []Event   `json:"events"`
-	Payloads []Payload `json:"payloads"`
-	Services []Named   `json:"services"`
+	Events   []Event    `json:"events"`
+	Payloads []Payload  `json:"payloads"`
+	Services []Named    `json:"services"`
+	Topology []Declared `json:"topology,omitempty"`
 	// SeveralVhosts is set where a name alone may be ambiguous.
 	SeveralVhosts bool `json:"-"`
 }
@@ -40,6 +43,22 @@ type Summary struct {
 	Changed int `json:"changed"`
 	// NewlyUnhandled counts the deliveries that are unhandled, and were not or did not exist.
 	NewlyUnhandled int `json:"newlyUnhandled"`
+}
+
+// Declared is an exchange or a queue that came, went or changed.
+type Declared struct {
+	Change     Change     `json:"change"`
+	Kind       string     `json:"kind"`
+	Vhost      string     `json:"vhost"`
+	Name       string     `json:"name"`
+	Properties []Property `json:"properties,omitempty"`
+}
+
+// Property is a type, a flag or a setting that differs. A side that lacks it is empty.
+type Property struct {
+	Name string `json:"name"`
+	Old  string `json:"old,omitempty"`
+	New  string `json:"new,omitempty"`
 }
 
 // Named is a service or a type that came or went.
@@ -120,7 +139,12 @@ type FieldType struct {
 }
 
 // Empty reports whether nothing changed.
-func (d *Diff) Empty() bool { return len(d.Events)+len(d.Payloads)+len(d.Services) == 0 }
+func (d *Diff) Empty() bool {
+	return len(d.Events)+len(d.Payloads)+len(d.Services)+len(d.Topology)+len(d.Breaking) == 0
+}
+
+// Breaks reports whether the change breaks something, or opens a gap.
+func (d *Diff) Breaks() bool { return len(d.Breaking)+d.Summary.NewlyUnhandled > 0 }
 
 // NewlyUnhandled reports whether the change opens a gap.
 func (d Delivery) NewlyUnhandled() bool { return d.becomes(facts.Unhandled) }

@@ -53,7 +53,7 @@ var (
 
 // checkKeywords refuses a verdict or a kind of hop that it does not know, and so would misreport.
 func checkKeywords(path string, c *catalog.Catalog) error {
-	for _, e := range c.Events {
+	for _, e := range c.EventsAndTypes() {
 		for _, d := range e.Deliveries {
 			err := oneOf("verdict", d.Verdict, verdicts)
 			for _, h := range d.Via {
@@ -119,10 +119,16 @@ func malformed(path string, text []byte, err error) error {
 // fillIn drops the null entries of the lists that Compare reads, and gives defaults to what was left out.
 func fillIn(c *catalog.Catalog) {
 	c.Services, c.Events = withoutNil(c.Services), withoutNil(c.Events)
+	c.Exchanges, c.Queues, c.Bindings = withoutNil(c.Exchanges), withoutNil(c.Queues), withoutNil(c.Bindings)
 	for _, e := range c.Events {
 		e.Vhost, e.Deliveries = cmp.Or(e.Vhost, topology.DefaultVhost), withoutNil(e.Deliveries)
 		e.Publishers = slices.DeleteFunc(e.Publishers, func(p catalog.Publisher) bool { return p.Service == "" })
-		for _, d := range e.Deliveries {
+		all := e.Deliveries
+		for i := range e.Types {
+			e.Types[i].Deliveries = withoutNil(e.Types[i].Deliveries)
+			all = slices.Concat(all, e.Types[i].Deliveries)
+		}
+		for _, d := range all {
 			d.Verdict = cmp.Or(d.Verdict, facts.Unknown)
 			d.Via = slices.DeleteFunc(d.Via, func(h catalog.Hop) bool { return h == catalog.Hop{} })
 		}

@@ -21,11 +21,11 @@ func (g *Graph) routeNewEvents() {
 		}
 		e.routed = true
 		if len(e.variants) == 0 {
-			e.variants = [][]facts.Carried{nil}
+			e.variants = []variant{{}}
 		}
 		byVariant := make([][]delivery, len(e.variants))
-		for i, carries := range e.variants {
-			byVariant[i] = g.routeVariant(e, carries)
+		for i, v := range e.variants {
+			byVariant[i] = g.routeVariant(e, v)
 		}
 		e.Deliveries = joinVariants(slices.Concat(byVariant...))
 		g.describeTypes(e, byVariant)
@@ -75,6 +75,7 @@ func worse(a, b *catalog.Delivery) *catalog.Delivery {
 		joined = *a
 	}
 	joined.Decodes, joined.Reads = union(slices.Clip(a.Decodes), b.Decodes), union(slices.Clip(a.Reads), b.Reads)
+	joined.Undecodable = union(slices.Clip(a.Undecodable), b.Undecodable)
 	joined.Missed, joined.Filtered = joinMisses(a.Missed, b.Missed), joinMisses(a.Filtered, b.Filtered)
 	return &joined
 }
@@ -98,15 +99,11 @@ func joinMisses(known, added []catalog.Miss) []catalog.Miss {
 // badness orders the verdicts. Wherever several may apply to one delivery, the highest is the one that is shown.
 var badness = map[facts.Verdict]int{facts.Handled: 0, facts.Ignored: 1, facts.CatchAll: 2, facts.Unknown: 3, facts.Unhandled: 4}
 
-func (g *Graph) routeVariant(e *event, carries []facts.Carried) (all []delivery) {
-	m := routing.Message{Exchange: topology.Ref{Vhost: e.Vhost, Name: e.Exchange}, Key: e.key, AnyKey: e.AnyKey, PartialHeaders: true}
-	for _, c := range carries {
-		if c.Field == facts.FieldHeader {
-			if m.Headers == nil {
-				m.Headers = map[string]any{}
-			}
-			m.Headers[c.Path] = c.Value
-		}
+func (g *Graph) routeVariant(e *event, v variant) (all []delivery) {
+	m := v.message(e)
+	if exchange := g.network.Exchange(m.Exchange); len(v.sent) > 0 && exchange != nil && exchange.Internal {
+		e.Unrouted = &catalog.Unrouted{DeadEnd: catalog.DeadEnd{Exchange: e.Exchange, Key: e.Key, Nearest: []catalog.NearMiss{}}, Internal: true}
+		return nil
 	}
 	route := g.network.Route(m)
 	if len(e.Publishers) > 0 && e.Unrouted == nil {
@@ -125,7 +122,7 @@ func (g *Graph) routeVariant(e *event, carries []facts.Carried) (all []delivery)
 			e.FailurePath = union(e.FailurePath, []string{a.Queue.Name})
 			continue
 		}
-		for _, d := range g.deliveries(a, carries, len(e.Publishers) == 0) {
+		for _, d := range g.deliveries(a, v, g.sureToArrive(route, a, v)) {
 			if a.Queue.Vhost != e.Vhost {
 				d.Vhost = a.Queue.Vhost
 			}
@@ -140,8 +137,24 @@ func (g *Graph) routeVariant(e *event, carries []facts.Carried) (all []delivery)
 	return all
 }
 
+// sureToArrive also holds for one of several shards, if the message is lost whichever of them it is given to.
+func (g *Graph) sureToArrive(route routing.Route, at *routing.Arrival, v variant) bool {
+	if at.Shard == nil {
+		return !at.Conditional
+	}
+	exchange, losing := at.Shard, 0
+	for _, a := range route.Arrivals {
+		m := message{exchange: a.Message.Exchange.Name, key: a.Message.Key, anyKey: a.Message.AnyKey, carries: v.carries}
+		if consumers := g.consumers[a.Queue.Ref]; a.Shard == exchange && len(consumers) > 0 && judgeAll(consumers, m).Verdict == facts.Unhandled {
+			losing++
+		}
+	}
+	return losing == len(exchange.Bindings)
+}
+
 // deliveries gives one for each service that consumes the queue. It rests on a service's consumers being next to each other.
-func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublished bool) (deliveries []delivery) {
+// Sure is set where a missing handler is certain to lose the message.
+func (g *Graph) deliveries(a *routing.Arrival, v variant, sure bool) (deliveries []delivery) {
 	base := catalog.Delivery{Queue: a.Queue.Name, Conditional: a.Conditional, Via: g.hops(a.Hops), State: g.stateOf(a)}
 	consumers := g.consumers[a.Queue.Ref]
 	if len(consumers) == 0 && len(a.Queue.Shovels) == 0 {
@@ -149,7 +162,7 @@ func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublis
 		base.Verdict, base.Reason = facts.Unknown, "no scanned service consumes the queue"
 		return []delivery{{Delivery: &base}}
 	}
-	m := message{exchange: a.Message.Exchange.Name, key: a.Message.Key, anyKey: a.Message.AnyKey, carries: carries, unpublished: unpublished, links: &g.links}
+	m := message{exchange: a.Message.Exchange.Name, key: a.Message.Key, anyKey: a.Message.AnyKey, carries: v.carries, unpublished: len(v.sent)+len(v.carries) == 0, links: &g.links}
 	for len(consumers) > 0 {
 		n := 1
 		for n < len(consumers) && consumers[n].service == consumers[0].service {
@@ -163,10 +176,16 @@ func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublis
 			d.Filtered = []catalog.Miss{{Reason: outcome.Reason, Carries: outcome.tested}}
 			outcome.Verdict, outcome.Reason = facts.Ignored, filterReason
 		}
-		if outcome.Verdict == facts.Unhandled && a.Conditional {
+		if outcome.Verdict == facts.Unhandled && !sure {
 			outcome.Verdict, outcome.Reason = facts.Unknown, "it has no handler, but whether it arrives is known only at run time"
 		}
 		outcome.Outcome = g.corrected(outcome.Outcome, d.Service, a.Queue.Name, m)
+		// No directive can make a handler see what is never decoded.
+		if d.Undecodable = undecodable(consumers[:n], v.sent); outcome.Verdict == facts.Ignored && outcome.Reason != filterReason {
+			d.Undecodable = nil
+		} else if sure && allFail(v.sent, d.Undecodable) {
+			outcome = judgement{Outcome: facts.Outcome{Verdict: facts.Unhandled, At: cmp.Or(outcome.At, consumers[0].At), Reason: d.Undecodable[0].Why}}
+		}
 		d.Verdict, d.At, d.Reason, d.Stub = outcome.Verdict, catalog.At(outcome.At), outcome.Reason, outcome.Stub
 		if !filtered(&d) {
 			d.Filtered = nil
@@ -177,7 +196,7 @@ func (g *Graph) deliveries(a *routing.Arrival, carries []facts.Carried, unpublis
 		}
 		d.SelectsOnUnseen = d.Verdict == facts.CatchAll && outcome.selectsOnUnseen
 		for _, c := range consumers[:n] {
-			d.Decodes, d.Reads = union(d.Decodes, c.dispatch.decodes(m)), append(d.Reads, c.dispatch.reads(m)...)
+			d.Decodes, d.Reads = union(d.Decodes, c.dispatch.decodes(m)), union(d.Reads, c.dispatch.reads(m))
 		}
 		byData := silent && d.Verdict == facts.Unhandled && len(outcome.tested) > 0 && !slices.ContainsFunc(outcome.tested, namesType)
 		deliveries, consumers = append(deliveries, delivery{&d, byData}), consumers[n:]

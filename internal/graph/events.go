@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
@@ -15,8 +16,7 @@ type event struct {
 	*catalog.Event
 	key facts.Name
 	// variants holds what travels with the key at each publish site.
-	variants [][]facts.Carried
-	sent     []sentVariant
+	variants []variant
 	// failed is set while all that is published under the key has failed elsewhere.
 	failed, routed bool
 	// current is set where a constant of the contracts that is not deprecated has the key.
@@ -56,7 +56,10 @@ func (g *Graph) findEvents() {
 		published[topology.Ref{Vhost: ref.Vhost, Name: ref.Exchange}] = true
 	}
 	taken := func(b *routing.Binding) bool {
-		return slices.ContainsFunc(g.bindings[b.Index].LetsIn, func(ref catalog.EventRef) bool { return g.events[ref].key.Shape() == b.Key.Shape() })
+		return slices.ContainsFunc(g.bindings[b.Index].LetsIn, func(ref catalog.EventRef) bool {
+			e := g.events[ref]
+			return e.key.Shape() == b.Key.Shape() || e.addsKey(b.Key)
+		})
 	}
 	for _, to := range []topology.DestinationType{topology.ToExchange, topology.ToQueue} {
 		for _, b := range g.network.Bindings {
@@ -75,6 +78,11 @@ func (g *Graph) findEvents() {
 	g.describeEvents()
 }
 
+// addsKey reports whether the event is also routed by a key, which its CC or BCC header holds.
+func (e *event) addsKey(key facts.Name) bool {
+	return slices.ContainsFunc(e.variants, func(v variant) bool { return v.headers != nil && slices.Contains(v.headers.Keys, key.Text) })
+}
+
 func (g *Graph) namesEvent(b *routing.Binding) bool {
 	e := g.network.Exchange(b.Source())
 	exact := e.Kind() == "direct" || e.Kind() == "topic" && !b.Key.IsPattern()
@@ -85,12 +93,6 @@ func (g *Graph) namesEvent(b *routing.Binding) bool {
 type publish struct {
 	service string
 	facts.Publish
-}
-
-// sentVariant is a publish, and the index of what it sends among its event's variants.
-type sentVariant struct {
-	publish
-	variant int
 }
 
 // addPublishedEvents gives back the publishes whose exchange is not known.
@@ -118,13 +120,13 @@ func (g *Graph) addPublishedEvents() (unplaced []publish) {
 func (e *event) add(p publish) {
 	e.describe(p.Constant)
 	e.failed = p.Failed && (e.failed || len(e.Publishers) == 0)
-	variant := slices.IndexFunc(e.variants, func(known []facts.Carried) bool { return slices.Equal(known, p.Carries) })
-	if variant < 0 {
-		variant, e.variants = len(e.variants), append(e.variants, p.Carries)
+	i := slices.IndexFunc(e.variants, func(known variant) bool {
+		return slices.Equal(known.carries, p.Carries) && reflect.DeepEqual(known.headers, p.Headers)
+	})
+	if i < 0 {
+		i, e.variants = len(e.variants), append(e.variants, variant{carries: p.Carries, headers: p.Headers})
 	}
-	if e.Publishers = withPublisher(e.Publishers, p); p.Carries != nil {
-		e.sent = append(e.sent, sentVariant{p, variant})
-	}
+	e.Publishers, e.variants[i].sent = withPublisher(e.Publishers, p), append(e.variants[i].sent, p)
 }
 
 // withPublisher keeps one for each service and place.
@@ -317,14 +319,14 @@ func (g *Graph) sortedEvents() []*event {
 func (g *Graph) describeEvents() {
 	c := g.Catalog
 	c.Events = []*catalog.Event{}
-	retired := indexRetirements(g.opts.Retired)
+	g.retired = indexRetirements(g.opts.Retired)
 	for _, e := range g.sortedEvents() {
 		e.Unused = e.Unused && len(e.Deliveries) == 0
 		sortPublishers(e.Publishers)
 		for _, d := range e.Deliveries {
-			c.Summary.Count(d.Verdict)
+			c.Summary.Count(e.Event, d)
 		}
-		e.markEndOfLife(retired)
+		e.markEndOfLife(g.retired)
 		c.Events = append(c.Events, e.Event)
 	}
 }

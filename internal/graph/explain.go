@@ -26,7 +26,7 @@ func (g *Graph) Explain(exchange, key string, headers map[string]any) (*catalog.
 	r.Refused = g.refusal(m.Exchange)
 	route, variants := g.network.Publish(m), g.variantsOf(m)
 	for _, a := range route.Arrivals {
-		if r.Arrivals = append(r.Arrivals, g.explainArrival(a, variants)); a.Conditional {
+		if r.Arrivals = append(r.Arrivals, g.explainArrival(route, a, variants)); a.Conditional {
 			r.MaybeQueues = append(r.MaybeQueues, a.Queue.Name)
 		} else {
 			r.Queues = append(r.Queues, a.Queue.Name)
@@ -101,23 +101,24 @@ func (g *Graph) refusal(ref topology.Ref) string {
 }
 
 // variantsOf gives what travels with the key: what its publishers send, under the given headers.
-func (g *Graph) variantsOf(m routing.Message) (variants [][]facts.Carried) {
+func (g *Graph) variantsOf(m routing.Message) (variants []variant) {
 	var given []facts.Carried
 	for _, name := range slices.Sorted(maps.Keys(m.Headers)) {
 		given = append(given, facts.Carried{Field: facts.FieldHeader, Path: name, Value: fmt.Sprint(m.Headers[name])})
 	}
 	if e := g.events[catalog.EventRef{Vhost: m.Exchange.Vhost, Exchange: m.Exchange.Name, Key: m.Key.Text}]; e != nil {
-		for _, carries := range e.variants {
-			variants = append(variants, slices.Concat(given, carries))
+		for _, v := range e.variants {
+			v.carries = slices.Concat(given, v.carries)
+			variants = append(variants, v)
 		}
 	}
 	if variants == nil {
-		return [][]facts.Carried{given}
+		return []variant{{carries: given}}
 	}
 	return variants
 }
 
-func (g *Graph) explainArrival(a *routing.Arrival, variants [][]facts.Carried) catalog.Arrival {
+func (g *Graph) explainArrival(route routing.Route, a *routing.Arrival, variants []variant) catalog.Arrival {
 	explained := catalog.Arrival{
 		Vhost: a.Queue.Vhost, Queue: a.Queue.Name, Role: g.failure.roles[a.Queue], Conditional: a.Conditional,
 		State: g.stateOf(a), Via: g.hops(a.Hops), OnRejection: g.followRejection(a),
@@ -126,8 +127,8 @@ func (g *Graph) explainArrival(a *routing.Arrival, variants [][]facts.Carried) c
 		return explained
 	}
 	var all []delivery
-	for _, carries := range variants {
-		all = append(all, g.deliveries(a, carries, carries == nil)...)
+	for _, v := range variants {
+		all = append(all, g.deliveries(a, v, g.sureToArrive(route, a, v))...)
 	}
 	for _, d := range joinVariants(all) {
 		explained.Verdicts = append(explained.Verdicts, catalog.RouteVerdict{

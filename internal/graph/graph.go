@@ -50,6 +50,7 @@ type Graph struct {
 	// listed holds the same events, and is sorted on demand.
 	listed       []*event
 	unsorted     bool
+	retired      retirements
 	directives   []*directive
 	directivesOf map[string][]*directive
 	// onlyExchange and codeVhosts are worked out on first use.
@@ -67,14 +68,14 @@ type consumer struct {
 func Build(found facts.Facts, loaded topology.Topology, opts Options) *Graph {
 	found.Services, loaded = joinRelayed(withoutLoneValues(found.Services), loaded)
 	g := &Graph{
-		Catalog: &catalog.Catalog{Version: catalog.Version, BrokerReadAt: loaded.ReadAt, Findings: []catalog.Finding{}},
+		Catalog: &catalog.Catalog{Version: catalog.Version, BrokerReadAt: loaded.ReadAt, BrokerVersion: loaded.Version, Findings: []catalog.Finding{}},
 		opts:    opts, facts: found, live: !loaded.ReadAt.IsZero(),
 		consumers: map[topology.Ref][]consumer{}, events: map[catalog.EventRef]*event{},
 	}
 	loaded, g.instances = groupTransientQueues(loaded, found.Services)
 	g.placeServices(loaded)
 	loaded.Add(g.declared())
-	g.Catalog.Problems = append(g.refusals(loaded), g.refusedBindings()...)
+	g.Catalog.Problems = slices.Concat(g.refusals(loaded), g.refusedBindings(loaded), g.unwritable())
 	g.network = routing.New(loaded)
 	g.failure = g.findFailurePath()
 	g.describeBindings()
@@ -95,7 +96,7 @@ func (g *Graph) describeCode(unseen []facts.Problem) {
 	slices.SortStableFunc(c.Unreached, func(a, b catalog.Note) int { return a.At.Compare(b.At) })
 	c.Services, c.Types, c.Unresolved = []*catalog.Service{}, []catalog.Type{}, []catalog.Unresolved{}
 	for _, s := range g.facts.Services {
-		c.Services = append(c.Services, &catalog.Service{Name: s.Name, Dir: s.Dir, Language: s.Language, Declared: s.Declared})
+		c.Services = append(c.Services, &catalog.Service{Name: s.Name, Dir: s.Dir, Language: s.Language, Declared: s.Declared, Unstarted: notes(s.Unstarted)})
 		for _, u := range s.Unresolved {
 			if !g.settled(s, u) {
 				c.Unresolved = append(c.Unresolved, catalog.Unresolved{

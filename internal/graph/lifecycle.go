@@ -43,3 +43,6 @@ func (x retirements) reasonFor(key facts.Name) string {
 	}
 	return reason
 }
+
+// IsRetired reports whether the configuration lists a key, which need no longer be an event's.
+func (g *Graph) IsRetired(key facts.Name) bool { return g.retired.reasonFor(key) != "" }

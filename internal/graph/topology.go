@@ -90,6 +90,7 @@ func (g *Graph) describeTopology() {
 			c.Exchanges = append(c.Exchanges, &catalog.Exchange{
 				Vhost: e.Vhost, Name: e.Name, Template: g.templates[e.Name], AllArguments: e.Whole,
 				Type: e.Type, RoutesAs: e.Kind(), Durable: e.Durable, Internal: e.Internal,
+				AutoDelete: e.AutoDelete, Arguments: routing.Compared(e.Arguments),
 				DeadLetter: g.failure.exchanges[e.Ref], Settings: settings(e.Settings, e.Origins), Origins: origins(e.Origins),
 			})
 		}
@@ -140,7 +141,7 @@ func (g *Graph) describePolicies() {
 func (g *Graph) describeQueue(q *routing.Queue) *catalog.Queue {
 	described := &catalog.Queue{
 		Vhost: q.Vhost, Name: q.Name, Type: q.Type, Durable: q.Durable, Role: g.failure.roles[q], Instances: g.instances[q.Ref],
-		Template: g.templates[q.Name], AllArguments: q.Whole, Attended: q.Attended, DeadLettersLost: g.lostDeadLetters(q),
+		Template: g.templates[q.Name], AllArguments: q.Whole, Arguments: routing.Compared(q.Arguments), Attended: q.Attended, DeadLettersLost: g.lostDeadLetters(q),
 		Settings: settings(q.Settings, q.Origins), Origins: origins(q.Origins),
 	}
 	unnamed := q.Name == "amq.rabbitmq.reply-to" || strings.Contains(q.Name, "/{"+facts.ServerNamed)
@@ -150,7 +151,7 @@ func (g *Graph) describeQueue(q *routing.Queue) *catalog.Queue {
 			Service: c.service, Evidence: evidence(c.Evidence), Cases: casesOf(c.Dispatch),
 			Decodes: c.dispatch.decodes(message{key: facts.Literal(unnamedKey)}),
 			AutoAck: c.AutoAck, Prefetch: c.Prefetch, Requeues: catalog.At(c.Requeues), RequeuesByDefault: c.RequeuesByDefault,
-			CountsAttempts: c.CountsAttempts, Retries: c.Retries, FailsTo: c.FailsTo,
+			Nacks: c.Nacks, TakesAll: c.Dispatch.Default.Verdict == facts.CatchAll, CountsAttempts: c.CountsAttempts, Retries: c.Retries, FailsTo: c.FailsTo,
 		})
 	}
 	if described.Consumers == nil && described.Role == "" {

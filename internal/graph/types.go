@@ -24,9 +24,9 @@ func (g *Graph) describeTypes(e *event, byVariant [][]delivery) {
 			all = append(all, byVariant[i]...)
 		}
 		t := catalog.MessageType{Name: name, Deliveries: joinVariants(all)}
-		for _, sent := range e.sent {
-			if slices.Contains(variantsOf[name], sent.variant) {
-				t.Publishers = withPublisher(t.Publishers, sent.publish)
+		for _, i := range variantsOf[name] {
+			for _, p := range e.variants[i].sent {
+				t.Publishers = withPublisher(t.Publishers, p)
 			}
 		}
 		sortPublishers(t.Publishers)
@@ -39,8 +39,8 @@ func (g *Graph) describeTypes(e *event, byVariant [][]delivery) {
 func (g *Graph) typePart(e *event) (best facts.Carried, variantsOf map[string][]int) {
 	byPart := map[facts.Carried]map[string][]int{}
 	var parts []facts.Carried
-	for i, carries := range e.variants {
-		for _, c := range carries {
+	for i, v := range e.variants {
+		for _, c := range v.carries {
 			part := facts.Carried{Field: c.Field, Path: c.Path}
 			if !namesType(c) || c.Field == facts.FieldBus {
 				continue

@@ -5,9 +5,53 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
+	"github.com/evcatalog/evcatalog/internal/routing"
 )
 
 // A variant is what travels with a key at one publish site: a type, headers and fields. Each is judged on its own.
+
+type variant struct {
+	carries []facts.Carried
+	// headers is nil where they are not in sight.
+	headers *facts.Headers
+	// sent holds the publishes that send it.
+	sent []publish
+}
+
+// message gives what routing needs of a variant of an event.
+func (v variant) message(e *event) routing.Message {
+	m := routing.Message{Exchange: topology.Ref{Vhost: e.Vhost, Name: e.Exchange}, Key: e.key, AnyKey: e.AnyKey, PartialHeaders: v.headers == nil || !v.headers.All}
+	set := func(name string, value any) {
+		if m.Headers == nil {
+			m.Headers = map[string]any{}
+		}
+		m.Headers[name] = value
+	}
+	for i := 0; v.headers != nil && i < len(v.headers.Names); i++ {
+		set(v.headers.Names[i], routing.RunTimeValue{})
+	}
+	for _, c := range v.carries {
+		if c.Field == facts.FieldHeader && m.Headers[c.Path] == nil {
+			set(c.Path, routing.Untyped(c.Value))
+		} else if c.Field == facts.FieldHeader {
+			set(c.Path, c.Value)
+		}
+	}
+	if v.headers != nil {
+		for name, value := range v.headers.Typed {
+			set(name, value)
+		}
+		var keys []any
+		for _, key := range v.headers.Keys {
+			keys = append(keys, key)
+		}
+		if keys != nil {
+			set("CC", keys)
+		}
+	}
+	return m
+}
 
 type messagePart struct {
 	field facts.Field

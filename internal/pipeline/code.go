@@ -44,7 +44,7 @@ func scanDirs(ctx context.Context, in Input, forOthers bool) (facts.Facts, error
 	return scan.Scan(ctx, in.Dirs, scan.Options{
 		Tags: c.Tags, Contracts: c.Contracts, Libraries: clientRows(c.Libraries), Values: c.ValuesFor, Progress: in.Progress,
 		Download: in.Download, Deployment: deploy.Options{Profile: c.Profile, EnvFiles: c.EnvFiles, NoDiscover: c.NoDiscover},
-		ContractsMayBeElsewhere: len(c.Facts) > 0, Confined: in.Confined, ForOthers: forOthers,
+		ContractsMayBeElsewhere: len(c.Facts) > 0, Confined: in.Confined, ForOthers: forOthers, Memo: in.memos.of(c.Profile),
 	})
 }
 

@@ -40,6 +40,8 @@ type Input struct {
 	Download bool
 	// WithContext asks for what only people need: commits, links, owners and READMEs.
 	WithContext bool
+
+	memos memos
 }
 
 // Bounds gives what a pull request's author may have written.
@@ -67,6 +69,15 @@ func Run(ctx context.Context, in Input) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	g, err := catalogue(ctx, in)
+	if err == nil {
+		rules.Check(g.Catalog, chosen)
+	}
+	return g, err
+}
+
+// catalogue is Run without the findings.
+func catalogue(ctx context.Context, in Input) (*Result, error) {
 	loaded, err := Topology(ctx, in)
 	if err != nil {
 		return nil, err
@@ -74,9 +85,6 @@ func Run(ctx context.Context, in Input) (*Result, error) {
 	g, err := join(ctx, in, loaded)
 	if err == nil {
 		err = compareProfiles(ctx, in, loaded, g.Catalog)
-	}
-	if err == nil {
-		rules.Check(g.Catalog, chosen)
 	}
 	return g, err
 }

@@ -4,12 +4,15 @@ import (
 	"github.com/evcatalog/evcatalog/internal/graph"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/pipeline/about"
+	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/scan/snapshot"
 )
 
 // Result is a catalogue, which is a plain record, with the answers that are worked out only when someone asks.
 type Result struct {
 	*graph.Graph
+	// Base is set by RunAgainst.
+	Base *rules.Base
 	// links is nil without Input.WithContext, and joined without stored facts.
 	links  about.SourceLinks
 	joined *snapshot.System

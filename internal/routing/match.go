@@ -156,6 +156,17 @@ func MatchTopic(pattern, key facts.Name) Answer {
 	return min(Maybe, AnswerOf(fits[len(keyWords)]))
 }
 
+// Untyped is a header's value as text, where it may really be a number or a boolean.
+type Untyped string
+
+// RunTimeValue is the value of a header of which only the name is known.
+type RunTimeValue struct{}
+
+// Shards reports whether an exchange gives each message to exactly one of its bindings.
+func (e *Exchange) Shards() bool {
+	return slices.Contains([]string{"x-consistent-hash", "x-modulus-hash", "x-random"}, e.Kind())
+}
+
 func matchHeaders(arguments facts.Arguments, m Message) Answer {
 	mode, _ := arguments.Text("x-match")
 	anyOne := strings.HasPrefix(mode, "any")
@@ -166,10 +177,11 @@ func matchHeaders(arguments facts.Arguments, m Message) Answer {
 		}
 		actual, present := m.Headers[name]
 		holds := AnswerOf(present && (wanted == nil || reflect.DeepEqual(actual, wanted)))
-		if m.PartialHeaders && !present {
+		switch text, untyped := actual.(Untyped); {
+		case m.PartialHeaders && !present, actual == RunTimeValue{} && wanted != nil:
 			holds = Maybe
-		} else if m.PartialHeaders {
-			holds = AnswerOf(wanted == nil || fmt.Sprint(actual) == fmt.Sprint(wanted))
+		case untyped:
+			holds = AnswerOf(wanted == nil || string(text) == fmt.Sprint(wanted))
 		}
 		if anyOne {
 			answer = max(answer, holds)

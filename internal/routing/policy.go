@@ -239,7 +239,10 @@ func (n *Network) effective(policies []*Policy, kind, name string, arguments fac
 	for key, v := range arguments {
 		// Every argument that the broker acts on starts with "x-", except the alternate exchange.
 		if name, prefixed := strings.CutPrefix(key, "x-"); prefixed != (name == AlternateExchange) && name != "queue-type" {
-			set(name, Setting{Value: v})
+			// On a quorum queue, a policy's overflow beats the argument.
+			if _, byPolicy := settings[name]; !byPolicy || name != "overflow" || kind != "quorum" {
+				set(name, Setting{Value: v})
+			}
 		}
 	}
 	return settings

@@ -16,7 +16,7 @@ type Message struct {
 	// AnyKey stands for every key at once.
 	AnyKey  bool
 	Headers map[string]any
-	// PartialHeaders is set where only some headers are known, and only as text.
+	// PartialHeaders is set where the message may have others.
 	PartialHeaders bool
 }
 
@@ -55,6 +55,8 @@ type Arrival struct {
 	Hops []*Hop
 	// Conditional is set where that depends on something known only at run time.
 	Conditional bool
+	// Shard is set where the message is sure to reach an exchange that gives it to one of its queues, of which this is one.
+	Shard *Exchange
 }
 
 // DeadEnd is an exchange at which no binding matched and no alternate took the message.
@@ -134,6 +136,9 @@ func (n *Network) Route(m Message) Route {
 	}
 	for _, v := range r.queued {
 		r.Arrivals = append(r.Arrivals, &Arrival{Queue: v.queue, Message: v.message, Hops: v.ways(), Conditional: v.answer != Yes})
+		if from := v.inbound[0].previous; from.exchange != nil && from.exchange.Shards() && from.answer == Yes {
+			r.Arrivals[len(r.Arrivals)-1].Shard = from.exchange
+		}
 	}
 	slices.SortStableFunc(r.Arrivals, func(a, b *Arrival) int {
 		return cmp.Or(cmp.Compare(a.Queue.Vhost, b.Queue.Vhost), cmp.Compare(a.Queue.Name, b.Queue.Name))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
+	"github.com/evcatalog/evcatalog/internal/diff"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/rules/baseline"
@@ -14,13 +15,14 @@ import (
 var lostVerification = Rule{
 	ID:       "lost-verification",
 	Severity: catalog.Error,
-	Summary:  "A delivery that the baseline has as verified is now unknown or catch-all.",
+	Summary:  "A delivery that the baseline or the base has as verified is now unknown or catch-all.",
 	Explanation: "A change that the scanner cannot follow would otherwise switch the check off in silence. " +
-		"A delivery that has vanished counts too, if its service is no longer read, or has an unresolved binding or consumer that the baseline lacks.",
+		"A delivery that has vanished counts too, if its service is no longer read, or has an unresolved binding or consumer that is new. " +
+		"With `--against`, so does a handler that has become a filter.",
 	Fix: "Make the code plain again, say what it does with a directive or a value, or write a new baseline.",
 	check: func(s *system) []finding {
 		if s.Baseline == nil {
-			return nil
+			return s.breaksOf(diff.LostVerification)
 		}
 		verified := map[catalog.Subject]bool{}
 		for _, v := range s.Baseline.Verified {
@@ -38,7 +40,7 @@ var lostVerification = Rule{
 		for i := range findings { // that the queue has no consumer is a different finding, which must not hide this one
 			findings[i].causes = slices.DeleteFunc(findings[i].causes, func(c cause) bool { return c.queue != nil })
 		}
-		return slices.Concat(findings, s.unverifiedTypes(verified), s.vanishedDeliveries(), s.unreadDeliveries())
+		return slices.Concat(findings, s.unverifiedTypes(verified), s.vanishedDeliveries(), s.unreadDeliveries(), s.breaksOf(diff.LostVerification))
 	},
 }
 
@@ -180,7 +182,7 @@ func (s *system) applyBaseline() {
 	s.suppress(catalog.ByBaseline, func(f *catalog.Finding) (_ string, passes bool) {
 		fresh, known := unused.use(*f)
 		if len(fresh) > 0 && known > 0 {
-			f.Related = append(f.Related, describeGrowth(fresh))
+			f.Related = append(f.Related, describeGrowth("the baseline", fresh))
 		}
 		return "", len(fresh) == 0
 	})
@@ -195,12 +197,12 @@ func (s *system) applyBaseline() {
 	}
 }
 
-func describeGrowth(fresh []baseline.Fault) catalog.Note {
+func describeGrowth(since string, fresh []baseline.Fault) catalog.Note {
 	var names []string
 	for _, fault := range fresh {
 		names = append(names, fault.Name)
 	}
-	return catalog.Note{Message: "new since the baseline: " + prose.QuotedList(names)}
+	return catalog.Note{Message: "new since " + since + ": " + prose.QuotedList(names)}
 }
 
 func describeFixed(entry baseline.Entry, file string) finding {

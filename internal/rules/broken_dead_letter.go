@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
@@ -11,14 +12,15 @@ import (
 var brokenDeadLetter = Rule{
 	ID:       "broken-dead-letter",
 	Severity: catalog.Warning,
-	Summary:  "A queue's dead letters reach no queue.",
+	Summary:  "A queue's dead letters reach no queue, or another service's too.",
 	Explanation: "The dead-letter exchange does not exist, or none of its bindings matches the key, " +
 		"so the broker drops them while everyone believes that they are kept. " +
+		"Where two services bind their own queues to one dead-letter exchange with the same key, each also gets the other's failures. " +
 		"With code alone it needs the exchange to be declared or bound there.",
 	Fix: "Declare the exchange and bind a parking queue to it, with `#` or the dead-letter key.",
 	check: func(s *system) (findings []finding) {
 		for _, q := range s.Queues {
-			if len(q.DeadLettersLost) == 0 || q.Temporary {
+			if findings = append(findings, s.strayDeadLetters(q)...); len(q.DeadLettersLost) == 0 || q.Temporary {
 				continue
 			}
 			setting, _ := q.Settings.Get(routing.DeadLetterExchange)
@@ -50,4 +52,26 @@ var brokenDeadLetter = Rule{
 		}
 		return findings
 	},
+}
+
+// strayDeadLetters finds a queue whose dead letters reach a queue of its own service, and also one that another service keeps for its own.
+func (s *system) strayDeadLetters(q *catalog.Queue) []finding {
+	keptBy := func(kept, source *catalog.Queue) bool {
+		return kept != nil && kept.Role != "" && len(kept.Origins.Services()) == 1 && slices.Equal(kept.Origins.Services(), consumersOf(source))
+	}
+	f, hasOwn := about(q), false
+	for _, name := range q.DeadLettersTo {
+		next := s.Queue[catalog.Ref{Vhost: q.Vhost, Name: name}]
+		if keptBy(next, q) {
+			hasOwn = true
+		} else if next != nil && slices.ContainsFunc(s.DeadLettersFrom[queueRef(next)], func(other *catalog.Queue) bool { return keptBy(next, other) }) {
+			f.Parts, f.Involves = append(f.Parts, name), append(f.Involves, next.Origins.Services()...)
+		}
+	}
+	if !hasOwn || f.Parts == nil {
+		return nil
+	}
+	f.Message = fmt.Sprintf("what %s dead-letters also reaches %s, which is for another service's", q.Name, prose.List(f.Parts))
+	f.Fix = "give the queue a dead-letter key of its own, such as its name, and bind only its own parking queue with that"
+	return []finding{f}
 }

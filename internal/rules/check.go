@@ -19,6 +19,8 @@ type Settings struct {
 	Ignores     []config.Ignore
 	Conventions convention.Conventions
 	Baseline    *baseline.Baseline
+	// Base is set with --against.
+	Base *Base
 }
 
 // finding is what a rule gives. Its Severity, if set, is the most that any configuration can make it.
@@ -63,6 +65,7 @@ func Check(c *catalog.Catalog, settings Settings) {
 	s.sortFindings()
 	s.applyIgnores()
 	s.applyBaseline()
+	s.applyBase()
 	s.sortFindings()
 	s.fingerprint()
 }
@@ -77,6 +80,10 @@ func (s *system) absorb(rule Rule, f finding, reported map[cause]int) bool {
 		}
 		// A lesser finding must not keep a build from failing, unless the team has lowered only that one.
 		first := &s.Findings[i]
+		// Nor must one that will pass for being in the base.
+		if s.Base != nil && f.FailsWhenNew && !first.FailsWhenNew {
+			continue
+		}
 		if lowered := s.Severities[first.Rule] != "" && s.Severities[rule.ID] == ""; lowered || !s.severity(rule, f).Exceeds(first.Severity) {
 			first.Involves = append(append(first.Involves, f.Service), f.Involves...)
 			return true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/wire"
 )
 
 var competingConsumers = Rule{
@@ -44,8 +45,8 @@ var competingConsumers = Rule{
 func (s *system) rivalHandlers(q *catalog.Queue) []finding {
 	// One that decodes only an envelope, or a copy of another's type, is no rival of it.
 	own := func(c, other catalog.Consumer) (catalog.Type, bool) {
-		for _, t := range s.structs(c.Decodes) {
-			if !slices.ContainsFunc(s.structs(other.Decodes), func(shared catalog.Type) bool { return likeness(t, shared) >= 1 }) {
+		for _, t := range wire.Structs(s.Type, c.Decodes) {
+			if !slices.ContainsFunc(wire.Structs(s.Type, other.Decodes), func(shared catalog.Type) bool { return wire.Likeness(t, shared) >= 1 }) {
 				return t, true
 			}
 		}
@@ -65,6 +66,9 @@ func (s *system) rivalHandlers(q *catalog.Queue) []finding {
 		}
 	}
 	if len(f.Related) == 0 {
+		f.Related = handlersByKey(q)
+	}
+	if len(f.Related) == 0 {
 		return nil
 	}
 	f.At, f.Detail = first.At, "handlers"
@@ -72,4 +76,21 @@ func (s *system) rivalHandlers(q *catalog.Queue) []finding {
 		first.Service, q.Name, len(f.Related))
 	f.Fix = "give each handler a queue of its own, or consume once and select by key or type"
 	return []finding{f}
+}
+
+// handlersByKey finds a service that binds a key and starts a handler that takes everything, and does so again for another key.
+func handlersByKey(q *catalog.Queue) (handlers []catalog.Note) {
+	for _, c := range q.Consumers {
+		if !c.TakesAll || len(c.Cases) == 0 || !namesKey(c.Cases[0]) {
+			return nil
+		}
+		note := catalog.Note{At: c.Cases[0].At, Message: fmt.Sprintf("this one is meant for %q, and takes any message", c.Cases[0].Value)}
+		if !slices.ContainsFunc(handlers, func(known catalog.Note) bool { return known.At == note.At || known.Message == note.Message }) {
+			handlers = append(handlers, note)
+		}
+	}
+	if len(handlers) < 2 {
+		return nil
+	}
+	return handlers
 }

@@ -24,7 +24,7 @@ var duplicateDelivery = Rule{
 		for _, service := range s.Services {
 			var byFact grouped[catalog.EventRef, catalog.Receipt]
 			for _, r := range s.ReceiptsOf[service.Name] {
-				if processes(r.Delivery) && !r.Event.Assumed {
+				if r.Processes() && !r.Event.Assumed {
 					byFact.add(fact[r.Event], r)
 				}
 			}

@@ -33,7 +33,7 @@ func Focus(c *catalog.Catalog, name string) error {
 		publishes := slices.Contains(e.PublisherNames(), service.Name)
 		for _, d := range e.Deliveries {
 			if publishes || d.Service == service.Name {
-				c.Summary.Count(d.Verdict)
+				c.Summary.Count(e, d)
 			}
 		}
 	}

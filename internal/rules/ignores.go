@@ -8,6 +8,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/config"
+	"github.com/evcatalog/evcatalog/internal/diff"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/topic"
 )
@@ -17,7 +18,7 @@ var staleIgnore = Rule{
 	Severity: catalog.Warning,
 	Summary:  "An entry under ignore in the configuration matches no finding.",
 	Explanation: "Left in place, it would hide the fault if it came back. One file may serve several scans, " +
-		"so an entry for a rule that is off, or for `stale-binding` when no broker is read, is left alone.",
+		"so an entry for a rule that is off, or that needs a broker or a base when there is none, is left alone.",
 	Fix: "Remove the entry, or correct its names.",
 }
 
@@ -97,5 +98,6 @@ func (s *system) applyIgnores() {
 
 // ran reports whether a rule could have found anything in this run.
 func (s *system) ran(id string) bool {
-	return s.Severities[id] != Off && (id != "stale-binding" || !s.BrokerReadAt.IsZero())
+	needsBase := id == diff.BrokenFlow || id == diff.IncompatiblePayload || id == "stale-binding" && s.BrokerReadAt.IsZero()
+	return s.Severities[id] != Off && (s.Base != nil || !needsBase)
 }

@@ -66,7 +66,7 @@ func (s *system) transientQueues() (findings []finding) {
 		}
 		if f.Related != nil {
 			f.Message = q.Name + " is not durable, so a restart loses it and its messages"
-			f.Fix = "declare the queue durable or, if it should go with its consumer, auto-delete"
+			f.Fix = "declare the queue durable or, if it should go with its consumer, exclusive"
 			findings = append(findings, f)
 		}
 	}

@@ -7,12 +7,13 @@ import (
 	"github.com/evcatalog/evcatalog/internal/base/spelling"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/wire"
 )
 
 var payloadMismatch = Rule{
 	ID:       "payload-mismatch",
 	Severity: catalog.Warning,
-	Summary:  "A handler reads a field that the publisher does not send, or reads it as another type.",
+	Summary:  "A handler reads a field that the publisher does not send, or reads it or the whole message as another type.",
 	Explanation: "A missing field decodes as zero, and one of another type is converted at best, " +
 		"and in Go fails the whole message. The rule needs a struct on both sides. " +
 		"A missing field counts only if the handler's code uses it, it is not optional there, " +
@@ -53,15 +54,19 @@ type mismatchFinder struct {
 }
 
 func (m *mismatchFinder) compareDelivery(r catalog.Receipt) {
-	if !processes(r.Delivery) || len(r.Decodes) == 0 {
+	if !r.Processes() || len(r.Decodes) == 0 {
 		return
 	}
 	m.receipt, m.seen = r, map[[2]string]bool{}
 	paired := false
 	for _, m.publisher = range r.Event.Publishers {
-		for _, pair := range m.readings(r.Decodes, m.publisher.Payloads) {
+		for _, pair := range wire.Readings(m.Type, r.Decodes, m.publisher.Payloads) {
 			paired = true
-			m.compare(pair.decoded, pair.sent, "")
+			if wire.OtherMessage(pair) && r.Verdict == facts.Handled {
+				m.reportOtherMessage(pair)
+			} else {
+				m.compare(pair.Decoded, pair.Sent, "")
+			}
 		}
 	}
 	for i := 0; !paired && i < len(r.Reads); i++ { // what it is sent as is not known, so it may have anything
@@ -76,7 +81,7 @@ func (m *mismatchFinder) compare(decoded, sent catalog.Type, path string) {
 	}
 	m.seen[pair] = true
 	for _, wanted := range decoded.Fields {
-		given, isSent := fieldOf(sent, wanted.JSON)
+		given, isSent := wire.Counterpart(sent, wanted)
 		isRead := func(r catalog.Read) bool { return r.Type == decoded.ID && r.Field == wanted.JSON }
 		if i := slices.IndexFunc(m.receipt.Reads, isRead); !isSent && i >= 0 && !wanted.Optional && !sent.Open && !decoded.Open {
 			m.reportMissing(m.receipt.Reads[i], sent, path+wanted.JSON)
@@ -89,7 +94,7 @@ func (m *mismatchFinder) compare(decoded, sent catalog.Type, path string) {
 				m.sentSomewhere[r] = true
 			}
 		}
-		if !decodes(given.Kind, wanted.Kind) {
+		if !wire.Decodes(given, wanted) {
 			f := m.about(path + wanted.JSON)
 			f.Message = fmt.Sprintf("%s reads %q of %s as %s, but %s sends it as %s",
 				f.Service, f.Detail, m.receipt.Event.Quoted(), wanted.Type, m.publisher.Service, given.Type)
@@ -101,12 +106,6 @@ func (m *mismatchFinder) compare(decoded, sent catalog.Type, path string) {
 			m.compare(m.Type[wanted.Ref], m.Type[given.Ref], path+wanted.JSON+".")
 		}
 	}
-}
-
-// decodes reports whether JSON of one kind can be read as another. A number may well be whole.
-func decodes(sent, wanted string) bool {
-	numeric := func(kind string) bool { return kind == "integer" || kind == "number" }
-	return sent == wanted || sent == "any" || wanted == "any" || numeric(sent) && numeric(wanted)
 }
 
 func (m *mismatchFinder) about(field string) finding {
@@ -129,4 +128,14 @@ func wireNames(fields []facts.TypeField) (names []string) {
 		names = append(names, f.JSON)
 	}
 	return names
+}
+
+func (m *mismatchFinder) reportOtherMessage(pair wire.Reading) {
+	if id := [2]string{pair.Decoded.ID, pair.Sent.ID}; !m.seen[id] {
+		f := m.about("")
+		f.Message = fmt.Sprintf("%s decodes %s as %s, but %s sends it as %s", f.Service, m.receipt.Event.Quoted(), pair.Decoded.Name, m.publisher.Service, pair.Sent.Name)
+		f.note(m.publisher.At, "it is published here")
+		m.seen[id], f.Fix = true, "use one protobuf message on both sides"
+		m.found = append(m.found, mismatch{finding: f})
+	}
 }

@@ -4,17 +4,22 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/diff"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/topic"
 )
 
 var refusedDeclaration = Rule{
 	ID:       "refused-declaration",
 	Severity: catalog.Warning,
 	Summary:  "The code declares an exchange, a queue or a binding in a way that the broker would refuse.",
-	Explanation: "Its type, a flag or an argument differs from what the broker, a file or another declaration has, or it binds to the default exchange. " +
+	Explanation: "Its type, a flag or an argument is not valid, or differs from what the broker, a file, another declaration or the base has; " +
+		"or it binds to the default exchange, or a queue that it has yet to declare. With `--against`, a new one is an error. " +
 		"The broker closes the channel, so the service does not start. The catalogue follows the broker, then the files, then the code.",
-	Fix:   "Make the declarations agree. An existing queue cannot be changed: use a policy, or move to a queue with a new name.",
-	check: problemsOf("make the two agree; to change what exists, use a policy or a new name", catalog.Refusal),
+	Fix: "Make the declarations agree. An existing queue cannot be changed: use a policy, or move to a queue with a new name.",
+	check: func(s *system) []finding {
+		return append(problemsOf("make the two agree; to change what exists, use a policy or a new name", catalog.Refusal)(s), s.breaksOf(diff.RefusedDeclaration)...)
+	},
 }
 
 var incompleteInput = Rule{
@@ -46,9 +51,9 @@ func problemsOf(fix string, kinds ...catalog.ProblemKind) func(*system) []findin
 			}
 			f := catalog.Finding{At: p.At, Message: p.Message, Subject: p.Subject, Related: p.Related, Fix: cmp.Or(p.Fix, fix), Inconclusive: p.Broken}
 			if f.Detail == "" { // a compiler's message may quote line numbers
-				f.Detail = p.At.File + ": " + withoutDigits(p.Message)
+				f.Detail = p.At.File + ": " + topic.WithoutDigits(p.Message)
 			}
-			if p.Minor {
+			if f.FailsWhenNew = p.Kind == catalog.Refusal; p.Minor {
 				f.Severity = catalog.Notice
 			}
 			findings = append(findings, finding{Finding: f})

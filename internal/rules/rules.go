@@ -39,7 +39,8 @@ type Group struct {
 // one cause the first is kept, so a cause comes before its symptoms.
 var Groups = []Group{
 	{"Routing", []Rule{
-		unhandledEvent, filteredEvent, keyTooLong, staleBinding, missingRoutingKey, unroutableEvent,
+		brokenFlow, incompatiblePayload, undecodableMessage, unhandledEvent, filteredEvent, keyTooLong, unexpandedPlaceholder,
+		staleBinding, missingRoutingKey, ineffectiveBindingKey, unroutableEvent,
 		unmatchedBinding, unreachableHandler, competingConsumers, unconsumedQueue, unusedConstant,
 		bindsEverything, wrongPayload, payloadMismatch, duplicateDelivery, retiredEvent, deprecatedEvent, refusedDeclaration,
 	}},

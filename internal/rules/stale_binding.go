@@ -14,7 +14,7 @@ var staleBinding = Rule{
 	Severity: catalog.Warning,
 	Summary:  "The broker has a binding that the code no longer declares.",
 	Explanation: "RabbitMQ keeps a binding until someone removes it, so its events go on arriving after the code has dropped it. " +
-		"It needs `--broker`, and a consumer that declares its other bindings.",
+		"It needs `--broker` and a consumer that declares its other bindings, or `--against` and a change that drops one.",
 	Fix: "Run the command in the finding, with `RABBITMQ_URL` set to the management UI's address. Remove the handler only after that.",
 	check: func(s *system) (findings []finding) {
 		for _, b := range s.Bindings {
@@ -33,8 +33,28 @@ var staleBinding = Rule{
 			f.Fix, f.causes = "remove the binding first, and the handler only after that: "+unbindCommand(b), []cause{{binding: b}}
 			findings = append(findings, f)
 		}
+		for _, b := range s.breaks.Unbound {
+			if s.BrokerReadAt.IsZero() { // the broker shows whether it has it
+				findings = append(findings, s.describeUnbound(b))
+			}
+		}
 		return findings
 	},
+}
+
+// describeUnbound takes a binding of the base.
+func (s *system) describeUnbound(b *catalog.Binding) finding {
+	f := finding{Finding: catalog.Finding{
+		Subject: catalog.Subject{Service: b.Origins.Services()[0], Vhost: b.Vhost, Exchange: b.Exchange, Queue: b.Destination, Key: b.Key},
+		Message: fmt.Sprintf("this change no longer binds %s to %s with %q, but the broker will keep that binding", b.Destination, b.Exchange, b.Key),
+		Fix:     "before you deploy, remove it: " + unbindCommand(b),
+	}}
+	if q := s.target(b); q != nil && len(q.Consumers) > 0 {
+		f.At = q.Consumers[0].At
+	} else {
+		f.Fix += "; and delete the queue once it is empty"
+	}
+	return f
 }
 
 // unbindCommand calls the management API, which unlike rabbitmqadmin is the same in every

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/diff"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 )
 
@@ -12,7 +13,8 @@ type system struct {
 	Settings
 	evidence
 	typos
-	event map[catalog.EventRef]*catalog.Event
+	breaks diff.Breaks
+	event  map[catalog.EventRef]*catalog.Event
 }
 
 func newSystem(c *catalog.Catalog, settings Settings) *system {
@@ -21,7 +23,9 @@ func newSystem(c *catalog.Catalog, settings Settings) *system {
 		s.event[e.EventRef] = e
 	}
 	s.weighEvidence()
-	s.findTypos()
+	if s.findTypos(); s.Base != nil {
+		s.breaks = diff.FindBreaks(s.Base.Catalog, c, s.Base.Evidence)
+	}
 	return s
 }
 

@@ -2,9 +2,7 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/evcatalog/evcatalog/internal/base/spelling"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/topic"
 )
@@ -15,6 +13,8 @@ type typos struct {
 	idle    []*catalog.Binding
 	meant   map[*catalog.Binding][]*catalog.Event
 	missing map[*catalog.Event][]*catalog.Binding
+	// loose marks the bindings that differ from their events by a whole word, which is less sure than a misspelling.
+	loose map[*catalog.Binding]bool
 }
 
 // searchBudget counts the keys that a search for near misses has compared.
@@ -31,11 +31,11 @@ func (e *searchBudget) allows(comparisons int) bool {
 }
 
 func (s *system) findTypos() {
-	s.meant, s.missing = map[*catalog.Binding][]*catalog.Event{}, map[*catalog.Event][]*catalog.Binding{}
+	s.meant, s.missing, s.loose = map[*catalog.Binding][]*catalog.Event{}, map[*catalog.Event][]*catalog.Binding{}, map[*catalog.Binding]bool{}
 	known, byKey := map[catalog.Ref][]*catalog.Event{}, map[string][]*catalog.Event{}
 	for _, e := range s.Events {
-		if e.Known() && !e.AnyKey && e.Exchange != "" {
-			known[exchangeOf(e)], byKey[e.Key] = append(known[exchangeOf(e)], e), append(byKey[e.Key], e)
+		if e.Known() && !e.AnyKey && !e.Unplaced {
+			known[exchangeOf(e)], byKey[e.Name().Shape()] = append(known[exchangeOf(e)], e), append(byKey[e.Name().Shape()], e)
 		}
 	}
 	var search searchBudget
@@ -44,107 +44,72 @@ func (s *system) findTypos() {
 			continue
 		}
 		s.idle = append(s.idle, b)
-		if !search.allows(len(byKey[b.Key]) + len(known[sourceOf(b)])) {
+		key := b.Name().Shape()
+		if !search.allows(len(byKey[key]) + len(known[sourceOf(b)])) {
 			continue
 		}
 		// The same key on another exchange, where nothing takes it.
-		candidates := slices.DeleteFunc(slices.Clone(byKey[b.Key]), func(e *catalog.Event) bool { return e.Vhost != b.Vhost || e.Unrouted == nil })
+		elsewhere := slices.DeleteFunc(slices.Clone(byKey[key]), func(e *catalog.Event) bool { return e.Vhost != b.Vhost || e.Unrouted == nil })
 		receivers := consumersOf(s.target(b))
-		for _, e := range append(candidates, known[sourceOf(b)]...) {
+		candidates := slices.DeleteFunc(append(elsewhere, known[sourceOf(b)]...), func(e *catalog.Event) bool {
 			// A service that takes device.register and sends device.registered has made no slip.
-			own := len(e.Publishers) > 0 && slices.Equal(e.PublisherNames(), receivers)
-			arrives := func(d *catalog.Delivery) bool { return d.Queue == b.Destination }
+			return len(e.Publishers) > 0 && slices.Equal(e.PublisherNames(), receivers) ||
+				slices.ContainsFunc(e.Deliveries, func(d *catalog.Delivery) bool { return d.Queue == b.Destination })
+		})
+		s.meant[b] = slices.DeleteFunc(slices.Clone(candidates), func(e *catalog.Event) bool {
 			// With its consumer out of sight, a shorter pattern is likely for events that are too.
-			near := misspells(b.Key, e.Key) || len(receivers) > 0 && stopsShort(b.Key, e.Key)
-			if !own && near && !slices.ContainsFunc(e.Deliveries, arrives) {
-				s.meant[b], s.missing[e] = append(s.meant[b], e), append(s.missing[e], b)
-			}
+			return key != e.Name().Shape() && !topic.Misspells(key, e.Name().Shape()) && (len(receivers) == 0 || !topic.StopsShort(key, e.Name().Shape()))
+		})
+		if len(s.meant[b]) == 0 && len(receivers) > 0 {
+			s.meant[b], s.loose[b] = s.differingByAWord(b, candidates), true
+		}
+		for _, e := range s.meant[b] {
+			s.missing[e] = append(s.missing[e], b)
 		}
 	}
 }
 
+// differingByAWord gives the one published event that is nearest to a binding, or none.
+func (s *system) differingByAWord(b *catalog.Binding, candidates []*catalog.Event) (nearest []*catalog.Event) {
+	least := topic.Unrelated
+	for _, e := range candidates {
+		// Any two events of one family differ by a word, so that counts only beside one that is lost.
+		difference := topic.Differ(b.Name().Shape(), e.Name().Shape())
+		if len(e.Publishers) == 0 || difference == topic.OtherWord && e.Unrouted == nil {
+			continue
+		}
+		if difference < least || difference == least && nearest != nil && e.Unrouted != nil && nearest[0].Unrouted == nil {
+			least, nearest = difference, []*catalog.Event{e}
+		}
+	}
+	return nearest
+}
+
 func (s *system) isIdle(b *catalog.Binding) bool {
 	e, q := s.Exchange[sourceOf(b)], s.target(b)
-	if !routesByKey(e, b) || b.FailurePath || b.Template || e.DeadLetter || e.Template || q != nil && (q.Role != "" || q.Instances > 0) || inferred(b.Origins) {
+	if !routesByKey(e, b) || b.FailurePath || b.Name().Unresolved() || e.DeadLetter || q != nil && (q.Role != "" || q.Instances > 0) {
 		return false
 	}
 	return !slices.ContainsFunc(b.LetsIn, func(ref catalog.EventRef) bool { return s.event[ref].Known() || ref.AnyKey })
 }
 
-// meantQueues pairs what is sent to a queue that does not exist with a consumed one that gets nothing.
+// meantQueues pairs what is sent to a queue that does not exist, or that nothing consumes, with a consumed one that gets nothing.
 func (s *system) meantQueues() map[*catalog.Event]*catalog.Queue {
 	starved := slices.DeleteFunc(slices.Clone(s.Queues), func(q *catalog.Queue) bool {
 		return len(q.Consumers) == 0 || !working(q) || q.Template || len(s.BindingsToQueue[queueRef(q)])+len(s.ReceiptsAt[queueRef(q)]) > 0
 	})
 	meant, search := map[*catalog.Event]*catalog.Queue{}, searchBudget(0)
 	for _, e := range s.Events {
-		if e.Exchange != "" || e.Unrouted == nil || e.Template || s.mayHaveMore(consumers, "") || !search.allows(len(starved)) {
+		lost := e.Unrouted != nil || len(e.Deliveries) == 1 && e.Deliveries[0].Presumed
+		if e.Exchange != "" || !lost || e.Template || len(e.Publishers) == 0 || !search.allows(len(starved)) {
 			continue
 		}
 		for _, q := range starved {
-			if q.Vhost == e.Vhost && !slices.Equal(e.PublisherNames(), consumersOf(q)) && misspells(q.Name, e.Key) {
+			near := topic.Misspells(q.Name, e.Key) || topic.Differ(q.Name, e.Key) <= topic.ExtraWord
+			if q.Vhost == e.Vhost && !slices.Equal(e.PublisherNames(), consumersOf(q)) && near {
 				meant[e] = q
 			}
 		}
 	}
 	return meant
-}
-
-var separators = strings.NewReplacer("_", ".", "-", ".", ":", ".")
-
-// nearlyMatches reports whether a pattern would let a key in but for one slip.
-func nearlyMatches(pattern, key string) bool {
-	return misspells(pattern, key) || stopsShort(pattern, key)
-}
-
-// stopsShort reports whether a pattern lacks a key's last word, or has * where # was meant.
-func stopsShort(pattern, key string) bool {
-	pattern, key = strings.ToLower(pattern), strings.ToLower(key)
-	return pattern != "" && (topic.Match(pattern+".*", key) || strings.Contains(pattern, "*") && topic.Match(strings.ReplaceAll(pattern, "*", "*.#"), key))
-}
-
-// misspells reports whether a pattern differs from a key in one misspelt word, in letter case or in its separators.
-func misspells(pattern, key string) bool {
-	if pattern, key = strings.ToLower(pattern), strings.ToLower(key); pattern == "" || key == "" {
-		return false
-	}
-	patternWords, keyWords := topic.Words(pattern), topic.Words(key)
-	slips := 0
-	fits := func(p, word string) bool {
-		if p == "*" || p == word {
-			return true
-		} else if slips > 0 || !misspelt(p, word) {
-			return false
-		}
-		slips++
-		return true
-	}
-	return topic.MatchFunc(patternWords, keyWords, fits) ||
-		len(pattern) == len(key) && separators.Replace(pattern) == separators.Replace(key)
-}
-
-// misspelt does not count a difference in digits: v1 and v2 are both meant.
-func misspelt(a, b string) bool {
-	const maxEdits = 2
-	if len(a)-len(b) > maxEdits || len(b)-len(a) > maxEdits || derives(a, b) || derives(b, a) {
-		return false
-	}
-	edits := spelling.Distance(a, b)
-	return edits <= maxEdits && 2*edits < max(len(a), len(b)) && withoutDigits(a) != withoutDigits(b)
-}
-
-// derives reports whether a word is another with a prefix that changes its meaning, as in unblocked or user_reopened.
-func derives(word, base string) bool {
-	for _, prefix := range []string{"un", "de", "re", "in"} {
-		for i := range len(base) {
-			if (i == 0 || base[i-1] == '_' || base[i-1] == '-') && word == base[:i]+prefix+base[i:] {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func withoutDigits(word string) string {
-	return strings.Join(strings.FieldsFunc(word, func(r rune) bool { return '0' <= r && r <= '9' }), "")
 }

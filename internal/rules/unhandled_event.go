@@ -10,6 +10,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topic"
 )
 
 var unhandledEvent = Rule{
@@ -25,7 +26,10 @@ var unhandledEvent = Rule{
 		var gaps []catalog.Receipt
 		for _, e := range s.Events {
 			for _, d := range e.Deliveries {
-				if d.Verdict == facts.Unhandled {
+				// The shards of one exchange have one handler between them.
+				last := gaps[max(0, len(gaps)-1):]
+				anotherShard := d.Conditional && len(last) > 0 && last[0].Event == e && last[0].Service == d.Service && last[0].At == d.At
+				if d.Verdict == facts.Unhandled && !neverDecoded(d) && !anotherShard {
 					gaps = append(gaps, catalog.Receipt{Event: e, Delivery: d})
 				}
 				for i := 0; d.Verdict == facts.Handled && i < len(d.Via); i++ {
@@ -100,9 +104,15 @@ func (g gapFinder) describe(gap catalog.Receipt) finding {
 	if entrance != nil && (entrance.State == catalog.Stale || !e.Known()) {
 		f.causes = append(f.causes, cause{binding: entrance})
 	}
-	if near, ok := g.nearMiss(gap); ok {
+	if near, ok := g.nearMiss(gap); ok && facts.Written(near.Value).IsPattern() {
+		f.note(near.At, fmt.Sprintf("it has a handler for %q, but compares the key with that as plain text", near.Value))
+		f.Fix, f.causes = wildcardAsText, append(f.causes, cause{handler: near})
+	} else if ok {
 		f.note(near.At, fmt.Sprintf("it handles %q, which nothing lets in", near.Value))
 		f.Fix, f.causes = "spell the key the same way in the binding and the handler", append(f.causes, cause{handler: near})
+		if len(f.Types) > 0 {
+			f.Fix = "spell the type the same way in the publisher and the handler"
+		}
 	} else if meant := g.meant[entrance]; len(meant) > 0 {
 		f.note(aboutEvent(meant[0]).At, "nothing publishes that key; the nearest event is "+meant[0].Quoted())
 	}
@@ -174,8 +184,9 @@ func (g gapFinder) nearMiss(gap catalog.Receipt) (catalog.Case, bool) {
 	if !g.search.allows(len(idle)) {
 		return catalog.Case{}, false
 	}
+	names := append(missedTypes(gap), gap.Event.Name().Shape())
 	for _, c := range idle {
-		if nearlyMatches(c.Value, gap.Event.Key) || nearlyMatches(gap.Event.Key, c.Value) {
+		if slices.ContainsFunc(names, func(name string) bool { return topic.Resembles(keyOf(c).Shape(), name) }) {
 			return c, true
 		}
 	}
@@ -185,11 +196,14 @@ func (g gapFinder) nearMiss(gap catalog.Receipt) (catalog.Case, bool) {
 func (g gapFinder) findIdleCases(sub subscription) (idle []catalog.Case) {
 	arrives := map[string]bool{}
 	for _, r := range g.ReceiptsAt[sub.queue] {
-		arrives[r.Event.Key] = true
+		arrives[r.Event.Name().Shape()] = true
+		for _, t := range r.Event.Types {
+			arrives[t.Name] = true
+		}
 	}
 	for _, consumer := range g.Queue[sub.queue].Consumers {
 		for _, c := range consumer.Cases {
-			if consumer.Service == sub.service && namesKey(c) && !arrives[c.Value] {
+			if consumer.Service == sub.service && c.Op == facts.OpEquals && !strings.HasPrefix(c.On, "part of") && !arrives[keyOf(c).Shape()] {
 				idle = append(idle, c)
 			}
 		}
@@ -197,7 +211,11 @@ func (g gapFinder) findIdleCases(sub subscription) (idle []catalog.Case) {
 	return idle
 }
 
-func namesKey(c catalog.Case) bool { return c.On == "key" && c.Op == facts.OpEquals && !c.Template }
+func namesKey(c catalog.Case) bool {
+	return c.On == "key" && c.Op == facts.OpEquals && !keyOf(c).Unresolved()
+}
+
+func keyOf(c catalog.Case) facts.Name { return facts.Name{Text: c.Value, Template: c.Template} }
 
 func defaultsOf(r catalog.Receipt) (names []string) {
 	for _, p := range r.Event.Publishers {

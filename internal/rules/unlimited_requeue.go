@@ -14,17 +14,22 @@ var unlimitedRequeue = Rule{
 	Summary:  "A consumer requeues failed messages, and the queue has no delivery limit.",
 	Explanation: "A message that always fails comes straight back, and keeps the consumer from the rest. Only quorum queues have a limit. " +
 		"For one with none set it is a note, since RabbitMQ 4.0 and later default to 20. A requeue that depends on a count or on `Redelivered` is left out. " +
+		"From RabbitMQ 4.3 a nack does not count towards the limit, which the rule takes into account where the broker or its definitions tell the version. " +
 		"Spring requeues on any exception unless told not to, which is one finding for the service.",
-	Fix: "Reject without requeueing and dead-letter the message, or use a quorum queue with a `delivery-limit`.",
+	Fix: "Reject without requeueing and dead-letter the message, or use a quorum queue with a `delivery-limit` and requeue with `basic.reject`.",
 	check: func(s *system) (findings []finding) {
 		var byDefault grouped[string, finding]
 		for _, q := range s.Queues {
 			setting, set := q.Settings.Get(routing.DeliveryLimit)
 			limit, _ := setting.Value.(float64)
-			if q.Type == "stream" || q.Type == "quorum" && set && limit >= 0 || !q.AllArguments {
+			if q.Type == "stream" || !q.AllArguments {
 				continue
 			}
-			for _, c := range perService(q, func(c catalog.Consumer) bool { return !c.Requeues.IsZero() }) {
+			uncounted := func(c catalog.Consumer) bool {
+				return q.Type == "quorum" && c.Nacks && routing.ReleaseOf(s.BrokerVersion) >= routing.Release43
+			}
+			limited := q.Type == "quorum" && set && limit >= 0
+			for _, c := range perService(q, func(c catalog.Consumer) bool { return !c.Requeues.IsZero() && (!limited || uncounted(c)) }) {
 				f := aboutConsumer(q, c)
 				f.At, f.Message = c.Requeues, c.Service+" requeues failed messages on "+q.Name+", which has no delivery limit"
 				f.Fix = "reject without requeueing and dead-letter them, or use a quorum queue with a delivery-limit"
@@ -33,6 +38,13 @@ var unlimitedRequeue = Rule{
 				}
 				if q.Type == "quorum" && !set {
 					f.usually, f.Message = catalog.Notice, f.Message+" before RabbitMQ 4.0"
+				}
+				if c.Nacks {
+					f.Fix += ", and requeue with reject: from RabbitMQ 4.3 a nack does not count"
+				}
+				if uncounted(c) {
+					f.usually, f.Fix = "", "requeue with reject, or reject without requeueing and dead-letter them"
+					f.Message = c.Service + " requeues failed messages on " + q.Name + " with a nack, which from RabbitMQ 4.3 does not count towards the delivery limit"
 				}
 				f.causes = []cause{{queue: q, aspect: "delivery limit"}}
 				if c.RequeuesByDefault {
@@ -59,7 +71,7 @@ func requeuesByDefault(service string, queues []finding) finding {
 	for _, q := range queues {
 		names = append(names, q.Queue)
 	}
-	f.Message = service + " requeues a message whenever a listener throws, with no delivery limit on " + prose.List(names)
+	f.Message = service + " requeues a message whenever a listener throws, with nothing to limit that on " + prose.List(names)
 	if f.usually == catalog.Notice {
 		f.Message += " before RabbitMQ 4.0"
 	}

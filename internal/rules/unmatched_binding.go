@@ -15,7 +15,7 @@ var unmatchedBinding = Rule{
 	Explanation: "Its consumer waits for something that never comes. An event is known from a publish or from the contracts, not from a binding. " +
 		"The rule judges a binding that nearly matches a known event, " +
 		"or whose consumer is scanned together with the exchange's contracts or another of its publishers. " +
-		"It stays quiet where a publish to the exchange is unresolved.",
+		"Without a near miss, it stays quiet where a publish to the exchange is unresolved.",
 	Fix: "Correct the key or remove the binding. If the publisher is not scanned, add the key to the contracts.",
 	check: func(s *system) (findings []finding) {
 		senders := map[catalog.Ref][]string{}
@@ -25,7 +25,9 @@ var unmatchedBinding = Rule{
 			}
 			receivers, meant := consumersOf(s.target(b)), s.meant[b]
 			inSight := len(receivers) > 0 && slices.ContainsFunc(senders[sourceOf(b)], func(name string) bool { return !slices.Contains(receivers, name) })
-			if s.mayHaveMore(publishes, b.Exchange) || !inSight && len(meant) == 0 {
+			// Without a near miss, only a binding that is known in full says that nothing is sent.
+			vague := b.Template || s.Exchange[sourceOf(b)].Template || inferred(b.Origins)
+			if len(meant) == 0 && (vague || !inSight) || s.mayHaveMore(publishes, b.Exchange) && (len(meant) == 0 || len(receivers) == 0) {
 				continue
 			}
 			f := s.aboutBinding(b)
@@ -33,6 +35,7 @@ var unmatchedBinding = Rule{
 			f.Fix = s.orRemove("if its publisher is not scanned, add the key to the contracts", "else remove the binding", publishes, b.Exchange)
 			f.causes = []cause{{binding: b}}
 			if len(meant) > 0 {
+				f.Involves = append(f.Involves, meant[0].PublisherNames()...)
 				s.suggest(&f, b, meant)
 			}
 			findings = append(findings, f)

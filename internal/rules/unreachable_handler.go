@@ -2,11 +2,13 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topic"
 	"github.com/evcatalog/evcatalog/internal/routing"
 )
 
@@ -15,6 +17,7 @@ var unreachableHandler = Rule{
 	Severity: catalog.Warning,
 	Summary:  "A service has a handler for a key, or a type of message, that no binding lets into its queue.",
 	Explanation: "Someone wrote the handler and forgot the binding, so the events go past. " +
+		"A subscriber that nothing starts counts too, and so does a wildcard that is compared with the key as plain text. " +
 		"A handler that several queues or services share needs only one of them. " +
 		"The rule stays quiet for a queue with no known binding, and where a binding is unresolved.",
 	Fix: "Bind the queue with that key, or remove the handler.",
@@ -39,7 +42,11 @@ var unreachableHandler = Rule{
 		}
 		var search searchBudget
 		for c, all := range handlers.all {
-			if slices.ContainsFunc(all, func(h handler) bool { return h.mayAdmit(c.Value) }) {
+			if keyOf(c).IsPattern() && !slices.ContainsFunc(all, func(h handler) bool { return h.literal[c.Value] }) {
+				findings = append(findings, describeWildcard(all[0].service, c, all[0].queue))
+				continue
+			}
+			if slices.ContainsFunc(all, func(h handler) bool { return h.mayAdmit(keyOf(c)) }) {
 				continue
 			}
 			f := s.describeUnreachable(all[0].service, c, all[0].queue, &search)
@@ -48,8 +55,33 @@ var unreachableHandler = Rule{
 			}
 			findings = append(findings, f)
 		}
-		return append(findings, s.unreachableTypes()...)
+		return slices.Concat(findings, s.unreachableTypes(), s.unstartedSubscribers())
 	},
+}
+
+const wildcardAsText = "match the key against the pattern, or register the handler for each key"
+
+func describeWildcard(service string, c catalog.Case, q *catalog.Queue) finding {
+	return finding{causes: []cause{{handler: c}}, Finding: catalog.Finding{
+		At: c.At, Subject: catalog.Subject{Service: service, Vhost: q.Vhost, Queue: q.Name, Key: c.Value}, Fix: wildcardAsText,
+		Message: fmt.Sprintf("%s handles %q, but compares the key with that as plain text, so no event selects it", service, c.Value),
+	}}
+}
+
+func (s *system) unstartedSubscribers() (findings []finding) {
+	for _, service := range s.Services {
+		for _, place := range service.Unstarted {
+			if s.bindsUnseen[""] { // the scan gave up somewhere, perhaps on the way here
+				continue
+			}
+			findings = append(findings, finding{causes: []cause{{handler: catalog.Case{At: place.At}}}, Finding: catalog.Finding{
+				At: place.At, Subject: catalog.Subject{Service: service.Name, Detail: place.At.File + " " + place.Message},
+				Message: fmt.Sprintf("%s handles messages through this subscription, but nothing that runs calls %s", service.Name, place.Message),
+				Fix:     "start the subscriber, or remove it",
+			}})
+		}
+	}
+	return findings
 }
 
 // entrance says which keys may get into a queue.
@@ -57,20 +89,21 @@ type entrance struct {
 	queue *catalog.Queue
 	// open is set where any key may.
 	open bool
-	keys map[string]bool
+	// keys goes by shape, and literal holds those of them that really are sent or bound with * or # as text.
+	keys, literal map[string]bool
 	// patterns holds the bindings with wildcards or run-time parts, under their first word or "" if that varies.
 	patterns map[string][]facts.Name
 }
 
 func (s *system) entranceOf(q *catalog.Queue) *entrance {
 	inbound := s.BindingsToQueue[queueRef(q)]
-	e := &entrance{queue: q, open: len(inbound) == 0 || q.Role != "", keys: map[string]bool{q.Name: true}, patterns: map[string][]facts.Name{}}
+	e := &entrance{queue: q, open: len(inbound) == 0 || q.Role != "", keys: map[string]bool{q.Name: true}, patterns: map[string][]facts.Name{}, literal: map[string]bool{}}
 	for _, r := range s.ReceiptsAt[queueRef(q)] {
-		e.keys[r.Event.Key] = true
+		e.keys[r.Event.Name().Shape()], e.literal[r.Event.Key] = true, true
 	}
 	for _, b := range inbound {
 		switch exchange := s.Exchange[sourceOf(b)]; {
-		case s.mayHaveMore(bindings, b.Exchange) || inferred(b.Origins) || !routesByKey(exchange, b):
+		case s.mayHaveMoreBindings(q) || !routesByKey(exchange, b):
 			e.open = true
 		case b.Template || exchange.Type != "direct" && b.Name().IsPattern():
 			first, _, _ := strings.Cut(b.Name().Shape(), ".")
@@ -85,10 +118,13 @@ func (s *system) entranceOf(q *catalog.Queue) *entrance {
 	return e
 }
 
-func (e *entrance) mayAdmit(key string) bool {
-	first, _, _ := strings.Cut(key, ".")
-	matches := func(pattern facts.Name) bool { return routing.MatchTopic(pattern, facts.Literal(key)) != routing.No }
-	return e.open || e.keys[key] || slices.ContainsFunc(e.patterns[first], matches) || slices.ContainsFunc(e.patterns[""], matches)
+func (e *entrance) mayAdmit(key facts.Name) bool {
+	first, _, _ := strings.Cut(key.Shape(), ".")
+	matches := func(pattern facts.Name) bool { return routing.MatchTopic(pattern, key) != routing.No }
+	if key.Template && slices.ContainsFunc(slices.Collect(maps.Keys(e.keys)), key.Covers) || strings.Contains(first, facts.Hole) {
+		return true
+	}
+	return e.open || e.keys[key.Shape()] || slices.ContainsFunc(e.patterns[first], matches) || slices.ContainsFunc(e.patterns[""], matches)
 }
 
 func (s *system) describeUnreachable(service string, c catalog.Case, q *catalog.Queue, search *searchBudget) finding {
@@ -103,7 +139,7 @@ func (s *system) describeUnreachable(service string, c catalog.Case, q *catalog.
 		inbound = nil
 	}
 	for _, b := range inbound {
-		if nearlyMatches(b.Key, c.Value) {
+		if topic.NearlyMatches(b.Name().Shape(), keyOf(c).Shape()) {
 			shown, f.causes = b, append(f.causes, cause{binding: b})
 		}
 	}

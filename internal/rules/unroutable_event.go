@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
@@ -14,14 +16,15 @@ var unroutableEvent = Rule{
 	Summary:  "A published event reaches no queue, or only an alternate exchange.",
 	Explanation: "The broker drops it without a word. An event may simply have no subscriber yet, so this is an error only where a broker or a file " +
 		"gives the bindings and one of them, which matches nothing, was clearly meant for it. " +
-		"With code alone it needs another scanned service that binds to the exchange, or that waits at a queue with nearly that name.",
+		"With code alone it needs another scanned service that binds to the exchange, or that waits for nearly that name. " +
+		"A publish to an internal exchange counts too, and so does an exchange's name in the place of the key; with `--against`, a new one of those is an error.",
 	Fix: "Correct the key or the binding, bind a queue, or stop publishing the event.",
 	check: func(s *system) (findings []finding) {
 		// The events that one mistyped binding misses are one finding.
 		var lost grouped[cause, *catalog.Event]
 		binders, meant := s.bindersByExchange(), s.meantQueues()
 		for _, e := range s.Events {
-			if e.Unrouted == nil || !s.seesBindingsFor(e, binders) && meant[e] == nil {
+			if meant[e] == nil && (e.Unrouted == nil || !e.Unrouted.Internal && !s.namesExchange(e) && !s.seesBindingsFor(e, binders)) {
 				continue
 			}
 			if missing := s.missing[e]; len(missing) > 0 {
@@ -34,13 +37,36 @@ var unroutableEvent = Rule{
 			f := s.describeUnroutable(events, why)
 			if q := meant[events[0]]; q != nil {
 				f.note(q.Consumers[0].At, fmt.Sprintf("%s consumes %q, to which nothing sends", q.Consumers[0].Service, q.Name))
-				f.Involves = append(f.Involves, consumersOf(q)...)
+				f.Involves, f.Fix = append(f.Involves, consumersOf(q)...), "give the queue one name at both ends"
+				f.causes = append(f.causes, cause{queue: s.Queue[catalog.Ref{Vhost: q.Vhost, Name: events[0].Key}], aspect: "consumer"})
 			}
 			findings = append(findings, f)
 		}
-		return findings
+		return append(findings, s.exchangesGivenAsKeys()...)
 	},
 }
+
+// namesExchange reports whether an event is sent to a queue that does not exist, under the name of an exchange that does.
+func (s *system) namesExchange(e *catalog.Event) bool {
+	return e.Exchange == "" && e.Key != "" && s.Exchange[catalog.Ref{Vhost: e.Vhost, Name: e.Key}] != nil
+}
+
+var exchangeVariable = regexp.MustCompile(`(?i)exchange(_?name)?(\(\))?$`)
+
+// exchangesGivenAsKeys finds the same slip where the name is known only at run time, by what the code calls it.
+func (s *system) exchangesGivenAsKeys() (findings []finding) {
+	for _, u := range s.Unresolved {
+		if u.Kind == publishes && u.Part == "key" && u.Exchange != nil && *u.Exchange == "" && exchangeVariable.MatchString(u.Value) {
+			findings = append(findings, finding{Finding: catalog.Finding{
+				At: u.At, Subject: unresolvedSubject(u), Fix: exchangeComesFirst, FailsWhenNew: true,
+				Message: fmt.Sprintf("%s gives %s as the key on the default exchange, which takes it for a queue's name", u.Service, u.Value),
+			}})
+		}
+	}
+	return findings
+}
+
+const exchangeComesFirst = "pass it as the exchange, with a key after it"
 
 // bindersByExchange names the services that declare each exchange's bindings.
 func (s *system) bindersByExchange() map[catalog.Ref][]string {
@@ -57,6 +83,9 @@ func (s *system) bindersByExchange() map[catalog.Ref][]string {
 
 func (s *system) seesBindingsFor(e *catalog.Event, binders map[catalog.Ref][]string) bool {
 	end := catalog.Ref{Vhost: e.Vhost, Name: e.Unrouted.Exchange}
+	if slices.ContainsFunc(s.missing[e], func(b *catalog.Binding) bool { return len(consumersOf(s.target(b))) > 0 }) && !e.Assumed {
+		return true // both ends are in sight, whatever else is not
+	}
 	guessed := e.Assumed || s.Exchange[exchangeOf(e)].Template || !slices.ContainsFunc(e.Publishers, func(p catalog.Publisher) bool { return p.Inferred == "" })
 	if guessed || s.mayHaveMore(bindings, end.Name) || e.Template && e.Exchange == "" || e.Exchange == "" && s.mayHaveMore(consumers, "") {
 		return false
@@ -71,7 +100,7 @@ func (s *system) seesBindingsFor(e *catalog.Event, binders map[catalog.Ref][]str
 
 func (s *system) describeUnroutable(events []*catalog.Event, why cause) finding {
 	e := events[0]
-	f, end := aboutEvent(e), e.Unrouted
+	f, end := aboutEvent(e), cmp.Or(e.Unrouted, &catalog.Unrouted{})
 	var keys []string
 	for _, e := range events {
 		keys, f.Involves, f.causes = append(keys, e.Quoted()), append(f.Involves, e.PublisherNames()...), append(f.causes, cause{event: e})
@@ -82,6 +111,15 @@ func (s *system) describeUnroutable(events []*catalog.Event, why cause) finding 
 	f.Message = fmt.Sprintf("no queue is bound to %s on exchange %q", prose.List(keys), e.Exchange)
 	f.Fix = s.orRemove("bind a queue to it", "stop publishing it", bindings, e.Exchange)
 	switch {
+	case end.Internal:
+		f.Message = fmt.Sprintf("%s publishes %s to the internal exchange %q, which the broker refuses", f.Service, e.Quoted(), e.Exchange)
+		f.Fix, f.FailsWhenNew = "publish to an exchange that is bound to it, or declare it without internal", true
+		return f
+	case e.Unrouted == nil:
+		f.Message = fmt.Sprintf("%s sends to the queue %q, which nothing consumes", f.Service, e.Key)
+	case s.namesExchange(e):
+		f.Message = fmt.Sprintf("%s gives the exchange %q as the key on the default exchange, and no queue has that name", f.Service, e.Key)
+		f.Fix, f.FailsWhenNew = exchangeComesFirst, true
 	case e.Exchange == "":
 		f.Message, f.Fix = fmt.Sprintf("%s sends to the queue %q, and there is none", f.Service, e.Key), "declare the queue, or correct its name"
 	case e.AnyKey || e.Key == "":
@@ -99,7 +137,8 @@ func (s *system) describeUnroutable(events []*catalog.Event, why cause) finding 
 		for _, b := range s.missing[e] {
 			f.causes = append(f.causes, cause{binding: b})
 		}
-		if s.topologyKnown(e.Vhost) && end.Alternate == "" && b.Exchange == e.Exchange && !s.mayHaveMore(publishes, b.Exchange) {
+		// A released severity stays, and only a misspelling has had this one.
+		if s.topologyKnown(e.Vhost) && !s.loose[b] && !b.Template && !inferred(b.Origins) && end.Alternate == "" && b.Exchange == e.Exchange && !s.mayHaveMore(publishes, b.Exchange) {
 			f.usually = catalog.Error
 		}
 	} else if len(end.Nearest) > 0 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/wire"
 )
 
 var wrongPayload = Rule{
@@ -28,8 +29,8 @@ var wrongPayload = Rule{
 				}
 				unselected = append(unselected, r)
 				for _, p := range r.Event.Publishers {
-					for _, pair := range s.readings(r.Decodes, p.Payloads) {
-						if key := (decoder{r.Service, pair.decoded.ID}); likeness(pair.decoded, pair.sent) >= 1 && owner[key] == nil {
+					for _, pair := range wire.Readings(s.Type, r.Decodes, p.Payloads) {
+						if key := (decoder{r.Service, pair.Decoded.ID}); wire.Likeness(pair.Decoded, pair.Sent) >= 1 && owner[key] == nil {
 							owner[key] = r.Event
 						}
 					}
@@ -49,8 +50,8 @@ func (s *system) misread(r catalog.Receipt, ownerOf func(id string) *catalog.Eve
 	for _, p := range r.Event.Publishers {
 		// Types that both sides have, such as an envelope, are not in question.
 		differs := func(own, others []string) []catalog.Type {
-			return slices.DeleteFunc(s.structs(own), func(t catalog.Type) bool {
-				return slices.ContainsFunc(s.structs(others), func(other catalog.Type) bool { return likeness(t, other) >= 1 })
+			return slices.DeleteFunc(wire.Structs(s.Type, own), func(t catalog.Type) bool {
+				return slices.ContainsFunc(wire.Structs(s.Type, others), func(other catalog.Type) bool { return wire.Likeness(t, other) >= 1 })
 			})
 		}
 		decoded, sent := differs(r.Decodes, p.Payloads), differs(p.Payloads, r.Decodes)
@@ -71,7 +72,7 @@ func (s *system) misread(r catalog.Receipt, ownerOf func(id string) *catalog.Eve
 // extends reports whether a type has all of another's fields.
 func extends(wider, base catalog.Type) bool {
 	return !slices.ContainsFunc(base.Fields, func(f facts.TypeField) bool {
-		_, ok := fieldOf(wider, f.JSON)
+		_, ok := wire.Counterpart(wider, f)
 		return !ok
 	})
 }

@@ -39,6 +39,8 @@ type Options struct {
 	Deployment deploy.Options
 	// Confined is as in source.Tree.
 	Confined bool
+	// Memo may be nil.
+	Memo *Memo
 	// The rest is as in source.Options.
 	Contracts []string
 	Values    func(service, dir string) map[string][]string
@@ -86,8 +88,9 @@ func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	if err != nil {
 		return facts.Facts{}, err
 	}
+	programs, applications := opts.Memo.open(tree)
 	found, matched, err := golang.Scan(ctx, tree, golang.Options{
-		Options: opts.shared(), Tags: opts.Tags, Download: opts.Download, Libraries: opts.Libraries, Deployments: deployments,
+		Options: opts.shared(), Tags: opts.Tags, Download: opts.Download, Libraries: opts.Libraries, Deployments: deployments, Memo: programs,
 	})
 	if err != nil {
 		return facts.Facts{}, err
@@ -97,6 +100,7 @@ func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 		taken = append(taken, s.Name)
 	}
 	loader := application.NewLoader(tree, opts.shared(), deployments)
+	loader.Memo = applications
 	apps := slices.Concat(symfony.Find(loader), spring.Find(loader))
 	if len(apps) == 0 && opts.ForOthers {
 		apps = slices.Concat(application.OnlyContracts(php.Language, symfony.Packages(loader)),
@@ -117,8 +121,9 @@ func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	for i := range found.Services {
 		found.Services[i].HideSecrets()
 	}
-	found.Problems, found.Definitions = append(found.Problems, deployments.Problems()...), deployments.Definitions()
-	if found.Profiles, err = deployments.Profiles(); err != nil {
+	profiles, problems, err := opts.Memo.describe(tree, deployments)
+	found.Profiles, found.Problems, found.Definitions = profiles, append(found.Problems, problems...), deployments.Definitions()
+	if err != nil {
 		return found, err
 	}
 	if found.ContractsNamed = matched; opts.ContractsMayBeElsewhere {

@@ -25,13 +25,13 @@ var mayImport = map[string]string{
 	"config":   "base model repo",
 	"document": "base model",
 	"routing":  "base model",
-	"diff":     "base model",
+	"diff":     "base model routing",
 	"scan":     "base model repo",
 	"broker":   "base model repo routing",
 	"graph":    "base model config routing scan/lexicon",
-	"rules":    "base model config routing",
+	"rules":    "base model config routing diff",
 	"render":   "base model repo document routing diff rules",
-	"pipeline": "base model repo config document scan broker graph rules",
+	"pipeline": "base model repo config document scan broker graph diff rules",
 }
 
 // mustNotImport holds the boundaries within a folder.

@@ -19,6 +19,8 @@ type Catalog struct {
 	Version int `json:"version"`
 	// BrokerReadAt is set when a live broker was read.
 	BrokerReadAt time.Time `json:"brokerReadAt,omitzero"`
+	// BrokerVersion is RabbitMQ's, where the broker or its definitions tell it.
+	BrokerVersion string `json:"brokerVersion,omitempty"`
 	Context
 	Summary    Summary           `json:"summary"`
 	Services   []*Service        `json:"services"`
@@ -43,6 +45,8 @@ type Catalog struct {
 	GapsElsewhere []Finding `json:"-"`
 	// Replaced says which stored facts gave way to scanned source.
 	Replaced []string `json:"-"`
+	// Against names the base that the findings were held against, and Unscannable says why that could not be done.
+	Against, Unscannable string `json:"-"`
 	// Focus names the one service that the findings and the summary have been narrowed to.
 	Focus string `json:"-"`
 }
@@ -55,11 +59,16 @@ type Summary struct {
 	Ignored    int `json:"ignored"`
 	Unhandled  int `json:"unhandled"`
 	Unknown    int `json:"unknown"`
+	// Unpublished counts those of the handled and catch-all ones whose event nothing is seen to publish.
+	Unpublished int `json:"unpublished,omitempty"`
 }
 
 // Count adds a delivery.
-func (s *Summary) Count(v facts.Verdict) {
-	switch s.Deliveries++; v {
+func (s *Summary) Count(e *Event, d *Delivery) {
+	if len(e.Publishers) == 0 && (d.Verdict == facts.Handled || d.Verdict == facts.CatchAll) {
+		s.Unpublished++
+	}
+	switch s.Deliveries++; d.Verdict {
 	case facts.Handled:
 		s.Handled++
 	case facts.CatchAll:
@@ -128,6 +137,8 @@ type Service struct {
 	// Owners come from the configuration, else from CODEOWNERS.
 	Owners []string  `json:"owners,omitempty"`
 	Readme *Document `json:"readme,omitempty"`
+	// Unstarted holds each place where it would subscribe a handler, with the name of the function there that nothing calls.
+	Unstarted []Note `json:"unstarted,omitempty"`
 }
 
 // Type is a payload type.
@@ -178,6 +189,8 @@ const (
 	Conflict ProblemKind = "conflict"
 	// Refusal is a declaration in the code that the broker would not accept.
 	Refusal ProblemKind = "refusal"
+	// Unwritable is a publish whose message cannot be encoded.
+	Unwritable ProblemKind = "unwritable"
 )
 
 // Problem is something that may have left the catalogue incomplete or wrong.

@@ -80,8 +80,8 @@ type Event struct {
 	// Types holds the kinds of message that travel under the key, and TypedBy says what tells them apart, as Case.On does.
 	Types   []MessageType `json:"types,omitempty"`
 	TypedBy string        `json:"typedBy,omitempty"`
-	// SendsUnseenTypes is set where a publish site does not show the type. It is kept in memory only.
-	SendsUnseenTypes bool `json:"-"`
+	// SendsUnseenTypes is set where a publish site does not show the type.
+	SendsUnseenTypes bool `json:"sendsUnseenTypes,omitempty"`
 	// FailurePath names the queues of the failure path that it is routed straight to.
 	FailurePath []string `json:"failurePath,omitempty"`
 	// Unrouted is set for a published event that no queue is bound to.
@@ -127,6 +127,8 @@ type Unrouted struct {
 	DeadEnd
 	// Alternate is the alternate exchange that collects it, if there is one.
 	Alternate string `json:"alternate,omitempty"`
+	// Internal is set where the exchange takes no message from a client.
+	Internal bool `json:"internal,omitempty"`
 }
 
 // Constant is where a key is declared.
@@ -178,10 +180,27 @@ type Delivery struct {
 	// SelectsOnUnseen is set for a catch-all whose consumer does select, by a value that no publish site shows.
 	// It is kept in memory only.
 	SelectsOnUnseen bool `json:"-"`
-	// Reads holds the fields that the handler uses. It is kept in memory only.
-	Reads []Read `json:"-"`
+	// Reads holds the fields that the handler uses.
+	Reads []Read `json:"reads,omitempty"`
+	// Undecodable holds the publishes whose messages fail before a handler sees them.
+	Undecodable []Undecodable `json:"undecodable,omitempty"`
 	// Decider is the call that was judged by its name, and the word that decided. It is kept in memory only.
 	Decider Note `json:"-"`
+}
+
+// Processes reports whether the service surely gets the event and works on it.
+func (d *Delivery) Processes() bool {
+	return !d.Conditional && (d.Verdict == facts.Handled || d.Verdict == facts.CatchAll)
+}
+
+// Undecodable is a publish whose message a consumer's framework cannot read.
+type Undecodable struct {
+	Publisher string `json:"publisher"`
+	At        At     `json:"at"`
+	Why       string `json:"why"`
+	// Unless says what would let it be read all the same. It is empty where every message must fail.
+	Unless string `json:"unless,omitempty"`
+	Fix    string `json:"fix"`
 }
 
 // Miss is one type of message that a consumer has no handler for. In JSON it is its Reason.
@@ -202,8 +221,9 @@ func (m *Miss) UnmarshalText(text []byte) error {
 
 // Read is the use of a payload type's field, by its name on the wire.
 type Read struct {
-	Type, Field string
-	At          At
+	Type  string `json:"type"`
+	Field string `json:"field"`
+	At    At     `json:"at"`
 }
 
 // HopKind is how a message gets from one place to the next.

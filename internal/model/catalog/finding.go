@@ -47,6 +47,9 @@ type Finding struct {
 	Parts []string `json:"-"`
 	// Inconclusive is set where a check proves nothing while the finding stands. It is kept in memory only.
 	Inconclusive bool `json:"-"`
+	// FailsWhenNew is set for a certain fault that is only a warning for the sake of builds that have always had it.
+	// It is kept in memory only.
+	FailsWhenNew bool `json:"-"`
 	// Concern is that of its rule. It is kept in memory only.
 	Concern Concern `json:"-"`
 	// Involves names the other services that have a part in it, such as the publishers of a gap.
@@ -71,7 +74,7 @@ type Subject struct {
 // Suppressed is a finding that passes.
 type Suppressed struct {
 	Finding
-	// By is "ignore" or "baseline".
+	// By is "ignore", "baseline" or "base".
 	By     string `json:"by"`
 	Reason string `json:"reason,omitempty"`
 }
@@ -80,6 +83,7 @@ type Suppressed struct {
 const (
 	ByIgnore   = "ignore"
 	ByBaseline = "baseline"
+	ByBase     = "base"
 )
 
 // ByRule groups findings that have one rule and severity, in the order of the first of each.

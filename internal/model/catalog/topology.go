@@ -87,7 +87,10 @@ type Exchange struct {
 	// RoutesAs is the type underneath a delayed exchange, or the likely one where none is given.
 	RoutesAs string `json:"-"`
 	// AllArguments is set where a source shows all of them, so that a missing setting is really missing.
-	AllArguments bool `json:"-"`
+	AllArguments bool `json:"allArguments,omitempty"`
+	AutoDelete   bool `json:"autoDelete,omitempty"`
+	// Arguments holds those that must be the same when it is declared again.
+	Arguments facts.Arguments `json:"arguments,omitempty"`
 	// DeadLetter is set for an exchange that serves only the failure path.
 	DeadLetter bool     `json:"deadLetter,omitempty"`
 	Settings   Settings `json:"settings,omitempty"`
@@ -115,8 +118,9 @@ type Queue struct {
 	Name     string `json:"name"`
 	Template bool   `json:"template,omitempty"`
 	Type     string `json:"type,omitempty"`
-	// AllArguments is as for an exchange.
-	AllArguments bool `json:"-"`
+	// AllArguments and Arguments are as for an exchange.
+	AllArguments bool            `json:"allArguments,omitempty"`
+	Arguments    facts.Arguments `json:"arguments,omitempty"`
 	// Temporary is set for a queue that goes away with its consumers.
 	Temporary bool `json:"temporary,omitempty"`
 	// Attended says whether a consumer was connected when a live broker was read.
@@ -145,7 +149,10 @@ type Consumer struct {
 	Cases []Case `json:"cases,omitempty"`
 	// Decodes holds the IDs of the types that it decodes whatever the key is.
 	Decodes []string `json:"decodes,omitempty"`
+	// TakesAll is set where it also works on a message that none of its cases names. It is kept in memory only.
+	TakesAll bool `json:"-"`
 	// The rest is as in facts.Receiving.
+	Nacks             bool   `json:"nacks,omitempty"`
 	AutoAck           *bool  `json:"autoAck,omitempty"`
 	Prefetch          *bool  `json:"prefetch,omitempty"`
 	Requeues          At     `json:"requeues,omitzero"`

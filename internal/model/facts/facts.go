@@ -69,6 +69,8 @@ type Service struct {
 	Bindings   []Binding    `json:"bindings,omitempty"`
 	Consumers  []Consumer   `json:"consumers,omitempty"`
 	Unresolved []Unresolved `json:"unresolved,omitempty"`
+	// Unstarted holds each place where it would subscribe a handler, with the name of the function there that nothing calls.
+	Unstarted []Step `json:"unstarted,omitempty"`
 	// Vhost is the one that its settings name, which a deployment may well override.
 	Vhost string `json:"vhost,omitempty"`
 	// VhostIsSet is true where that is more than a default.
@@ -92,7 +94,15 @@ func (s *Service) Absorb(other Service) {
 	s.Bindings = append(s.Bindings, other.Bindings...)
 	s.Consumers = append(s.Consumers, other.Consumers...)
 	s.Unresolved = append(s.Unresolved, other.Unresolved...)
+	s.Unstarted = append(s.Unstarted, other.Unstarted...)
 	s.Declared = s.Declared || other.Declared
+}
+
+// Clone gives a copy that shares nothing, as later phases change facts in place.
+func (s Service) Clone() (clone Service) {
+	data, _ := json.Marshal(s) // facts are plain data
+	_ = json.Unmarshal(data, &clone)
+	return clone
 }
 
 // DropRepeats leaves one of the facts that differ only in their traces.
@@ -154,6 +164,11 @@ type Publish struct {
 	Fields []Carried `json:"fields,omitempty"`
 	// Payloads are the IDs of the marshalled Type and of those that it wraps.
 	Payloads []string `json:"payloads,omitempty"`
+	// Headers is nil where they are not in sight.
+	Headers *Headers   `json:"headers,omitempty"`
+	Format  BodyFormat `json:"format,omitempty"`
+	// Unwritable says why the body cannot be written, so that the call throws, and what to do about it.
+	Unwritable *Problem `json:"unwritable,omitempty"`
 	Sending
 }
 
@@ -213,6 +228,8 @@ type Queue struct {
 	Durable    *bool `json:"durable,omitempty"`
 	AutoDelete *bool `json:"autoDelete,omitempty"`
 	Exclusive  *bool `json:"exclusive,omitempty"`
+	// BoundBefore is where the same run has bound it before this, its first declaration.
+	BoundBefore Position `json:"boundBefore,omitzero"`
 	// Failures is set where a framework sends to it the messages that have failed.
 	Failures  bool      `json:"failures,omitempty"`
 	Arguments Arguments `json:"arguments,omitempty"`
@@ -254,6 +271,10 @@ type Receiving struct {
 	Requeues Position `json:"requeues,omitzero"`
 	// RequeuesByDefault is set where that is the framework's answer to any exception, which one setting changes for the whole service.
 	RequeuesByDefault bool `json:"requeuesByDefault,omitempty"`
+	// Nacks is set where it does that with basic.nack, and not with basic.reject.
+	Nacks bool `json:"nacks,omitempty"`
+	// Decoder is set where a framework decodes every message first.
+	Decoder *Decoder `json:"decoder,omitempty"`
 	// CountsAttempts is true where it looks at how often a message has come, as in x-death.
 	CountsAttempts *bool `json:"countsAttempts,omitempty"`
 	// Retries is how often a framework retries a failed message, and FailsTo the transport to which it then sends it.

@@ -3,6 +3,7 @@
 package topology
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
@@ -21,6 +22,8 @@ type Topology struct {
 	Links     []Link
 	// ReadAt is when a live broker was read; it is zero if none was.
 	ReadAt time.Time
+	// Version is RabbitMQ's, where a source tells it.
+	Version string
 	// Unseen says what a source holds that could not be read from it.
 	Unseen []facts.Problem
 }
@@ -34,6 +37,7 @@ func (t *Topology) Add(other Topology) {
 	t.Policies = append(t.Policies, other.Policies...)
 	t.Links = append(t.Links, other.Links...)
 	t.Unseen = append(t.Unseen, other.Unseen...)
+	t.Version = cmp.Or(t.Version, other.Version)
 	if !other.ReadAt.IsZero() {
 		t.ReadAt = other.ReadAt
 	}

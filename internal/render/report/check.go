@@ -13,19 +13,22 @@ import (
 
 // CheckResult is what "check --format json" prints.
 type CheckResult struct {
-	Version    int                  `json:"version"`
-	Service    string               `json:"service,omitempty"`
-	Contracts  []facts.Contracts    `json:"contracts,omitempty"`
-	Summary    catalog.Summary      `json:"summary"`
-	Findings   []catalog.Finding    `json:"findings"`
-	Suppressed []catalog.Suppressed `json:"suppressed,omitempty"`
-	Unresolved []catalog.Unresolved `json:"unresolved"`
-	Unreached  []catalog.Note       `json:"unreached,omitempty"`
+	Version int    `json:"version"`
+	Service string `json:"service,omitempty"`
+	// Against names the base, and Unscannable says why every finding counts all the same.
+	Against     string               `json:"against,omitempty"`
+	Unscannable string               `json:"unscannable,omitempty"`
+	Contracts   []facts.Contracts    `json:"contracts,omitempty"`
+	Summary     catalog.Summary      `json:"summary"`
+	Findings    []catalog.Finding    `json:"findings"`
+	Suppressed  []catalog.Suppressed `json:"suppressed,omitempty"`
+	Unresolved  []catalog.Unresolved `json:"unresolved"`
+	Unreached   []catalog.Note       `json:"unreached,omitempty"`
 }
 
 // CheckResultOf takes the result of a check from its catalogue.
 func CheckResultOf(c *catalog.Catalog) CheckResult {
-	return CheckResult{c.Version, c.Focus, c.Contracts, c.Summary, c.Findings, c.Suppressed, c.Unresolved, c.Unreached}
+	return CheckResult{c.Version, c.Focus, c.Against, facts.WithoutPasswords(c.Unscannable), c.Contracts, c.Summary, c.Findings, c.Suppressed, c.Unresolved, c.Unreached}
 }
 
 // Check prints the findings as a compiler would, then how much was verified. Errors come first, then likely bugs,
@@ -148,7 +151,9 @@ func (t *Terminal) summary(c *catalog.Catalog) {
 	if c.Focus != "" && len(c.Contracts) == 0 {
 		t.line(0, t.paint(plain, "contracts: none found; name them with --contracts"))
 	}
-	t.contracts(c)
+	if t.contracts(c); c.Against != "" && c.Unscannable == "" {
+		t.line(0, t.paint(plain, "against: %s", c.Against))
+	}
 	if profiles := Profiles(c.Profiles); profiles != "" {
 		t.line(0, t.paint(plain, "%s", profiles))
 	}
@@ -226,6 +231,9 @@ func Tally(c *catalog.Catalog) string {
 	if n := passed[catalog.ByBaseline]; n > 0 {
 		tally += fmt.Sprintf("; %d in the baseline", n)
 	}
+	if n := passed[catalog.ByBase]; n > 0 {
+		tally += fmt.Sprintf("; %d that the base has too", n)
+	}
 	if n := passed[catalog.ByIgnore]; n > 0 {
 		tally += fmt.Sprintf("; %d ignored", n)
 	}
@@ -243,5 +251,9 @@ func Verified(s catalog.Summary) string {
 			parts = append(parts, fmt.Sprint(p.count, " ", p.label))
 		}
 	}
-	return strings.TrimSuffix(prose.Count(s.Deliveries, "delivery")+": "+strings.Join(parts, ", "), ": ")
+	verified := strings.TrimSuffix(prose.Count(s.Deliveries, "delivery")+": "+strings.Join(parts, ", "), ": ")
+	if s.Unpublished > 0 {
+		verified += fmt.Sprintf("; %d with no publisher in sight", s.Unpublished)
+	}
+	return verified
 }

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
@@ -21,10 +23,19 @@ const (
 
 // DiffMarkdown writes the changes for a pull request, as many as a comment holds.
 func DiffMarkdown(out io.Writer, d *diff.Diff) error {
-	w := diffWording{Diff: d, listed: maxMarkdownListed, name: codeSpan, key: codeSpan}
 	var text strings.Builder
-	fmt.Fprintf(&text, "### RabbitMQ events\n\n%s.\n", w.summary())
-	left := len(d.Events) + len(d.Payloads) + len(d.Services)
+	text.WriteString(markdownHeading)
+	writeChanges(&text, d)
+	_, err := io.WriteString(out, text.String())
+	return err
+}
+
+const markdownHeading = "### RabbitMQ events\n\n"
+
+func writeChanges(text *strings.Builder, d *diff.Diff) {
+	w := diffWording{Diff: d, listed: maxMarkdownListed, name: codeSpan, key: codeSpan, sentence: markdownSentence}
+	fmt.Fprintf(text, "%s.\n", w.summary())
+	left := len(d.Breaking) + len(d.Events) + len(d.Payloads) + len(d.Services) + len(d.Topology)
 	if left > 0 {
 		text.WriteString("\n")
 	}
@@ -37,14 +48,15 @@ func DiffMarkdown(out io.Writer, d *diff.Diff) error {
 		left--
 	}
 	if left > 0 {
-		fmt.Fprintf(&text, "\nLeft out to fit a comment: %s. `evcatalog diff --format text` prints everything.\n", leftOut(d, left))
+		fmt.Fprintf(text, "\nLeft out to fit a comment: %s. `evcatalog diff --format text` prints everything.\n", leftOut(d, left))
 	}
-	_, err := io.WriteString(out, text.String())
-	return err
 }
 
 func markdownItem(s statement) string {
 	item := "- " + strings.ToUpper(s.text[:1]) + s.text[1:] + "\n"
+	if s.gap {
+		item = "- ❌ **" + strings.TrimSpace(item[2:]) + "**\n"
+	}
 	for i, detail := range s.details {
 		switch {
 		case i == maxMarkdownDetails:
@@ -60,15 +72,22 @@ func markdownItem(s statement) string {
 
 // leftOut says what the last n statements are about.
 func leftOut(d *diff.Diff, n int) string {
-	services := min(n, len(d.Services))
-	payloads := min(n-services, len(d.Payloads))
-	events, gaps := n-services-payloads, 0
+	take := func(available int) int {
+		taken := min(n, available)
+		n -= taken
+		return taken
+	}
+	topology, services, payloads, events := take(len(d.Topology)), take(len(d.Services)), take(len(d.Payloads)), take(len(d.Events))
+	gaps := 0
 	for _, e := range d.Events[len(d.Events)-events:] {
 		if len(e.Deliveries) > 0 && e.Deliveries[0].NewlyUnhandled() {
 			gaps++
 		}
 	}
 	var parts []string
+	if n > 0 {
+		parts = append(parts, prose.Count(n, "breaking change"))
+	}
 	if gaps > 0 {
 		parts = append(parts, fmt.Sprintf("%s (%d newly unhandled)", prose.Count(events, "event"), gaps))
 	} else if events > 0 {
@@ -80,7 +99,30 @@ func leftOut(d *diff.Diff, n int) string {
 	if services > 0 {
 		parts = append(parts, prose.Count(services, "service"))
 	}
+	if topology > 0 {
+		parts = append(parts, prose.Count(topology, "topology change"))
+	}
 	return strings.Join(parts, ", ")
+}
+
+// token is a quoted name or a run of anything but spaces, and then the punctuation that follows it.
+var token = regexp.MustCompile(`("(?:[^"\\]|\\.)*"|\S*[^\s,;:.])([,;:.]*(?:\s|$))`)
+
+var plainWord = regexp.MustCompile(`^(\pL+('s)?|\d{1,6})$`)
+
+// markdownSentence sets all but the plain words of a sentence as code.
+func markdownSentence(sentence string) string {
+	return token.ReplaceAllStringFunc(shortened(inert(sentence), 4*maxMarkdownName), func(found string) string {
+		parts := token.FindStringSubmatch(found)
+		if plainWord.MatchString(parts[1]) {
+			return found
+		}
+		name, err := strconv.Unquote(parts[1])
+		if err != nil || parts[1][0] != '"' {
+			name = parts[1]
+		}
+		return codeSpan(name) + parts[2]
+	})
 }
 
 // codeSpan makes a name inert. Backslashes would not do: GitHub and GitLab find

@@ -13,9 +13,14 @@ var (
 
 // Diff prints every change, the most urgent first, then how many there are.
 func (t *Terminal) Diff(d *diff.Diff) error {
-	w := diffWording{Diff: d, listed: math.MaxInt, name: func(s string) string { return s }, key: func(s string) string { return `"` + s + `"` }}
+	asIs := func(s string) string { return s }
+	w := diffWording{Diff: d, listed: math.MaxInt, name: asIs, sentence: asIs, key: func(s string) string { return `"` + s + `"` }}
 	for s := range w.statements {
-		t.line(0, t.paint(bold, "%s %s", diffSigns[s.change], s.text))
+		if s.gap {
+			t.line(0, t.paint(red, "! %s", s.text))
+		} else {
+			t.line(0, t.paint(bold, "%s %s", diffSigns[s.change], s.text))
+		}
 		for _, detail := range s.details {
 			if detail.gap {
 				t.line(1, t.paint(red, "! %s", detail.text))

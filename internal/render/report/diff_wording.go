@@ -15,6 +15,8 @@ import (
 type diffWording struct {
 	*diff.Diff
 	name, key func(string) string
+	// sentence is for one that was put together elsewhere, with names in it.
+	sentence func(string) string
 	// listed is the most names that one sentence lists.
 	listed int
 }
@@ -29,15 +31,16 @@ type statement struct {
 
 func (w diffWording) summary() string {
 	if w.Empty() {
-		return "No event, publisher, receiver, verdict or payload field changed"
+		return "No event, publisher, receiver, verdict, payload field, queue or exchange changed"
 	}
 	var parts []string
 	for _, p := range []struct {
 		count int
 		noun  string
 	}{
-		{w.Summary.NewlyUnhandled, "newly unhandled delivery"}, {w.Summary.Added, "new event"}, {w.Summary.Removed, "removed event"},
+		{len(w.Breaking), "breaking change"}, {w.Summary.NewlyUnhandled, "newly unhandled delivery"}, {w.Summary.Added, "new event"}, {w.Summary.Removed, "removed event"},
 		{w.Summary.Changed, "changed event"}, {len(w.Payloads), "changed payload type"}, {len(w.Services), "new or removed service"},
+		{len(w.Topology), "topology change"},
 	} {
 		if p.count > 0 {
 			parts = append(parts, prose.Count(p.count, p.noun))
@@ -46,8 +49,17 @@ func (w diffWording) summary() string {
 	return strings.Join(parts, ", ")
 }
 
-// statements gives the events, the payloads and the services, in that order.
+// statements gives the breaks, the events, the payloads, the services and the topology, in that order.
 func (w diffWording) statements(yield func(statement) bool) {
+	for _, b := range w.Breaking {
+		s := statement{gap: true, text: "breaking: " + w.sentence(b.Message)}
+		for _, n := range b.Related {
+			s.details = append(s.details, statement{text: w.sentence(n.Message)})
+		}
+		if !yield(s) {
+			return
+		}
+	}
 	for _, e := range w.Events {
 		if !yield(w.event(e)) {
 			return
@@ -63,6 +75,28 @@ func (w diffWording) statements(yield func(statement) bool) {
 			return
 		}
 	}
+	for _, d := range w.Topology {
+		if !yield(w.declared(d)) {
+			return
+		}
+	}
+}
+
+func (w diffWording) declared(d diff.Declared) statement {
+	s := statement{change: d.Change, text: adjectives[d.Change] + d.Kind + " " + w.name(d.Name)}
+	if w.SeveralVhosts {
+		s.text += " in vhost " + w.name(d.Vhost)
+	}
+	for _, p := range d.Properties {
+		detail := statement{change: diff.Changed, text: w.name(p.Name) + ": " + w.name(p.New) + ", was " + w.name(p.Old)}
+		if p.Old == "" {
+			detail = statement{change: diff.Added, text: w.name(p.Name) + ": " + w.name(p.New)}
+		} else if p.New == "" {
+			detail = statement{change: diff.Removed, text: "no " + w.name(p.Name) + ", was " + w.name(p.Old)}
+		}
+		s.details = append(s.details, detail)
+	}
+	return s
 }
 
 var (
@@ -72,6 +106,9 @@ var (
 
 func (w diffWording) event(e diff.Event) statement {
 	s := statement{change: e.Change, text: adjectives[e.Change] + "event " + w.eventName(e.EventRef)}
+	if e.Type != "" {
+		s.text = adjectives[e.Change] + "type " + w.key(e.Type) + " of the event " + w.eventName(e.EventRef)
+	}
 	add := func(change diff.Change, text string) {
 		s.details = append(s.details, statement{change: change, text: text})
 	}
@@ -173,7 +210,9 @@ func (w diffWording) payload(p diff.Payload) statement {
 	}
 	if len(p.Events) > 0 {
 		s.text += " of " + listOf(p.Events, w.listed, func(e catalog.EventRef) string {
-			if e.AnyKey || e.Key == "" {
+			if e.Type != "" {
+				return w.key(e.Type)
+			} else if e.AnyKey || e.Key == "" {
 				return "the event " + w.eventName(e)
 			}
 			return w.key(e.Key)

@@ -8,28 +8,40 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 )
 
-// roles is how the contracts' constants reached client calls. It leaves out other
-// constants and types, as one of them would keep its whole package in memory.
+// symbol names a constant or a type without keeping its package in memory, and is the same in every revision.
+type symbol struct{ pkg, name string }
+
+func symbolOf(o types.Object) symbol { return symbol{o.Pkg().Path(), o.Name()} }
+
+// typeSymbol is zero for a type that no package declares.
+func typeSymbol(typ types.Type) symbol {
+	if named, ok := types.Unalias(typ).(*types.Named); ok && named.Obj().Pkg() != nil {
+		return symbolOf(named.Obj())
+	}
+	return symbol{}
+}
+
+// roles is how the contracts' constants reached client calls.
 type roles struct {
-	byConstant map[*types.Const]eval.Role
+	byConstant map[symbol]eval.Role
 	// keyTypes have a constant that is used as a key. typedKeys is set if any type has, in the contracts or not.
-	keyTypes  map[types.Type]bool
+	keyTypes  map[symbol]bool
 	typedKeys bool
 }
 
 func newRoles() roles {
-	return roles{byConstant: map[*types.Const]eval.Role{}, keyTypes: map[types.Type]bool{}}
+	return roles{byConstant: map[symbol]eval.Role{}, keyTypes: map[symbol]bool{}}
 }
 
 func rolesOf(prog *load.Program, all map[*types.Const]eval.Role) roles {
 	r := newRoles()
 	for c, role := range all {
 		if inContracts(prog, c) {
-			r.byConstant[c] = role
+			r.byConstant[symbolOf(c)] = role
 		}
 		if named, ok := types.Unalias(c.Type()).(*types.Named); ok && role&eval.AsKey != 0 {
 			if r.typedKeys = true; mayTypeContracts(prog, named) {
-				r.keyTypes[named] = true
+				r.keyTypes[typeSymbol(named)] = true
 			}
 		}
 	}

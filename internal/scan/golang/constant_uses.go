@@ -18,15 +18,15 @@ import (
 // event that nobody publishes yet from a constant that was never meant for AMQP.
 type constantUses struct {
 	// fragments are joined into longer strings.
-	fragments map[*types.Const]bool
+	fragments map[symbol]bool
 	// foreign are used by code that speaks another protocol, and domestic by any other code.
-	foreign, domestic map[*types.Const]bool
+	foreign, domestic map[symbol]bool
 	// fieldTypes are those of struct fields.
-	fieldTypes map[types.Type]bool
+	fieldTypes map[symbol]bool
 }
 
 func newConstantUses() constantUses {
-	return constantUses{map[*types.Const]bool{}, map[*types.Const]bool{}, map[*types.Const]bool{}, map[types.Type]bool{}}
+	return constantUses{map[symbol]bool{}, map[symbol]bool{}, map[symbol]bool{}, map[symbol]bool{}}
 }
 
 func (u constantUses) add(other constantUses) {
@@ -37,10 +37,10 @@ func (u constantUses) add(other constantUses) {
 }
 
 func (u constantUses) of(c *types.Const, roles roles) facts.Uses {
-	typ, role := types.Unalias(c.Type()), roles.byConstant[c]
+	typ, role := typeSymbol(c.Type()), roles.byConstant[symbolOf(c)]
 	return facts.Uses{
 		AsKey: role&eval.AsKey != 0, AsExchange: role&eval.AsExchange != 0, AsOther: role&^(eval.AsKey|eval.AsExchange) != 0,
-		Fragment: u.fragments[c], Foreign: u.foreign[c], Domestic: u.domestic[c], KeyType: roles.keyTypes[typ], FieldType: u.fieldTypes[typ],
+		Fragment: u.fragments[symbolOf(c)], Foreign: u.foreign[symbolOf(c)], Domestic: u.domestic[symbolOf(c)], KeyType: roles.keyTypes[typ], FieldType: u.fieldTypes[typ],
 	}
 }
 
@@ -51,7 +51,7 @@ func usesIn(prog *load.Program, pkg *load.Package) constantUses {
 	}
 	for _, object := range pkg.Info.Defs {
 		if f, ok := object.(*types.Var); ok && f.IsField() && mayTypeContracts(prog, f.Type()) {
-			u.fieldTypes[types.Unalias(f.Type())] = true
+			u.fieldTypes[typeSymbol(f.Type())] = true
 		}
 	}
 	var mentions []token.Pos
@@ -92,12 +92,12 @@ func (u constantUses) readFile(pkg *load.Package, file *ast.File, mentions []tok
 		switch place := placeOf(stack); {
 		case place.logged:
 		case place.joined:
-			u.fragments[c] = true
+			u.fragments[symbolOf(c)] = true
 		case pkg.Contracts:
 		case (place.foreign || speaksOther) && !place.brokered:
-			u.foreign[c] = true
+			u.foreign[symbolOf(c)] = true
 		default:
-			u.domestic[c] = true
+			u.domestic[symbolOf(c)] = true
 		}
 		return true
 	})

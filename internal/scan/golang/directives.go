@@ -49,7 +49,7 @@ func declaresPublish(inMain []directive) bool {
 	return slices.ContainsFunc(inMain, func(d directive) bool { return d.Kind == facts.DirectivePublishes })
 }
 
-func addDirectives(prog *load.Program, directives map[*load.Package][]directive, programs []*program, found *facts.Facts) {
+func addDirectives(prog *load.Program, packages map[*load.Package]packageFindings, programs []*program, found *facts.Facts) {
 	users := map[*load.Package][]*program{}
 	for _, p := range programs {
 		for _, pkg := range load.Closure([]*load.Package{p.entry}) {
@@ -57,7 +57,7 @@ func addDirectives(prog *load.Program, directives map[*load.Package][]directive,
 		}
 	}
 	for _, pkg := range prog.Packages {
-		for _, d := range directives[pkg] {
+		for _, d := range packages[pkg].directives {
 			if d.err != nil {
 				found.Problems = append(found.Problems, facts.MalformedDirective(d.At, d.err))
 				continue

@@ -21,7 +21,7 @@ func leftOut(tree *source.Tree, prog *load.Program, read []*program) (problems [
 		}
 		entry := tagged.Package
 		if tagged.HasMain && !slices.ContainsFunc(read, func(p *program) bool { return p.entry.Dir == entry.Dir }) {
-			programs, theirs = append(programs, &program{entry: entry, Service: facts.Service{Dir: prog.Relative(entry.Dir)}}), append(theirs, len(problems))
+			programs, theirs = append(programs, newProgram(prog, entry)), append(theirs, len(problems))
 			p.Omits, p.Message = facts.OmitsService, " is not read: it needs the build tag "+tags
 		}
 		problems = append(problems, p)

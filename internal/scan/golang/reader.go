@@ -2,6 +2,7 @@ package golang
 
 import (
 	"context"
+	"maps"
 	"sync"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
@@ -18,28 +19,40 @@ type reader struct {
 	clients *clients.Table
 
 	// mutex guards the rest.
-	mutex      sync.Mutex
-	uses       constantUses
-	directives map[*load.Package][]directive
+	mutex    sync.Mutex
+	packages map[*load.Package]packageFindings
 	// reached holds the functions that any program has entered, and the client calls that it has made.
 	reached map[facts.Position]bool
+}
+
+// packageFindings is what a package shows without being run.
+type packageFindings struct {
+	uses       constantUses
+	directives []directive
 }
 
 func newReader(prog *load.Program, table *clients.Table) *reader {
 	return &reader{
 		prog: prog, index: eval.NewIndex(prog, table), clients: table,
-		uses: newConstantUses(), directives: map[*load.Package][]directive{}, reached: map[facts.Position]bool{},
+		packages: map[*load.Package]packageFindings{}, reached: map[facts.Position]bool{},
 	}
 }
 
 // Loaded implements load.Reader.
 func (r *reader) Loaded(pkg *load.Package) {
 	r.index.Add(pkg)
-	uses, directives := usesIn(r.prog, pkg), directivesIn(r.prog, pkg)
+	found := packageFindings{usesIn(r.prog, pkg), directivesIn(r.prog, pkg)}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.uses.add(uses)
-	r.directives[pkg] = directives
+	r.packages[pkg] = found
+}
+
+func (r *reader) uses() constantUses {
+	all := newConstantUses()
+	for _, found := range r.packages {
+		all.add(found.uses)
+	}
+	return all
 }
 
 // Releasing implements load.Reader.
@@ -47,8 +60,8 @@ func (r *reader) Releasing(pkg *load.Package) {
 	r.index.Remove(pkg)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	for i := range r.directives[pkg] {
-		r.directives[pkg][i].function = nil
+	for i := range r.packages[pkg].directives {
+		r.packages[pkg].directives[i].function = nil
 	}
 }
 
@@ -64,19 +77,19 @@ func (r *reader) follow(ctx context.Context, p *program, values map[string][]str
 	result.Service.Name, result.Service.Dir, result.Service.Language = p.Service.Name, r.prog.Relative(p.entry.Dir), "go"
 	p.Service, p.problems = result.Service, result.Problems
 	p.payloads, p.roles = describePayloads(r.prog, result.Payloads), rolesOf(r.prog, result.Roles)
-	p.ran = map[facts.Position]bool{}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
+	p.ran, p.reached, p.subscribers = map[facts.Position]bool{}, map[facts.Position]bool{}, r.subscribersOf(result)
 	for function := range result.Entered {
-		if pkg := r.prog.PackageAt(function.Pos()); pkg != nil && len(pkg.ClientFiles()) > 0 {
-			r.reached[r.prog.Position(function.Pos())] = true
-		}
+		p.reached[r.prog.Position(function.Pos())] = true
 	}
 	for call := range result.Called {
-		r.reached[r.prog.Position(call)] = true
+		p.reached[r.prog.Position(call)] = true
 	}
+
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	maps.Copy(r.reached, p.reached)
 	for _, pkg := range load.Closure([]*load.Package{p.entry}) {
-		for _, d := range r.directives[pkg] {
+		for _, d := range r.packages[pkg].directives {
 			if d.function == nil || result.Entered[d.function] {
 				p.ran[d.At] = true
 			}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"iter"
 	"os"
 	"slices"
 
@@ -34,24 +35,41 @@ func (r *reader) unreached() []facts.Step {
 	return slices.Compact(all)
 }
 
-func (r *reader) unreachedIn(filename string, inProgram bool) (missed []facts.Step) {
-	if info, err := os.Stat(filename); err != nil || info.Size() > load.MaxFileSize {
-		return nil
-	}
-	fset := token.NewFileSet()
-	file, _ := parser.ParseFile(fset, filename, nil, parser.SkipObjectResolution) // its errors are reported where it is loaded
-	if file == nil {
-		return nil
-	}
-	position := func(pos token.Pos) facts.Position {
-		at := fset.PositionFor(pos, false)
-		return facts.Position{File: r.prog.Relative(filename), Line: at.Line, Column: at.Column}
-	}
-	for _, decl := range file.Decls {
-		function, ok := decl.(*ast.FuncDecl)
-		if !ok || function.Body == nil || function.Recv != nil && lexicon.TestDouble.Has(receiverName(function)) {
-			continue
+// declared is a function in a file that was parsed on its own.
+type declared struct {
+	*ast.FuncDecl
+	file     *ast.File
+	position func(token.Pos) facts.Position
+}
+
+// functionsIn leaves out test doubles, and all of a file whose text is not worth parsing.
+func (r *reader) functionsIn(filename string, worthParsing func(text []byte) bool) iter.Seq[declared] {
+	return func(yield func(declared) bool) {
+		if info, err := os.Stat(filename); err != nil || info.Size() > load.MaxFileSize {
+			return
 		}
+		text, err := os.ReadFile(filename)
+		if err != nil || !worthParsing(text) {
+			return
+		}
+		fset := token.NewFileSet()
+		file, _ := parser.ParseFile(fset, filename, text, parser.SkipObjectResolution) // its errors are reported where it is loaded
+		position := func(pos token.Pos) facts.Position {
+			at := fset.PositionFor(pos, false)
+			return facts.Position{File: r.prog.Relative(filename), Line: at.Line, Column: at.Column}
+		}
+		for _, decl := range file.Decls {
+			function, ok := decl.(*ast.FuncDecl)
+			if ok && function.Body != nil && (function.Recv == nil || !lexicon.TestDouble.Has(receiverName(function))) && !yield(declared{function, file, position}) {
+				return
+			}
+		}
+	}
+}
+
+func (r *reader) unreachedIn(filename string, inProgram bool) (missed []facts.Step) {
+	for function := range r.functionsIn(filename, func([]byte) bool { return true }) {
+		position := function.position
 		why := "nothing that runs calls " + function.Name.Name
 		if !inProgram {
 			why = "no program imports its package"

@@ -29,6 +29,8 @@ type Tree struct {
 	Refused []string
 	// Confined keeps a scanner from following a manifest to a folder outside the bounds.
 	Confined bool
+	// Changes is set where the scan may use what that of another revision has found.
+	Changes *Changes
 }
 
 // Walk lists the roots. Like the go command, it follows no link to a folder.

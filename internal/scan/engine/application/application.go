@@ -115,9 +115,12 @@ func Read(ctx context.Context, loader *Loader, apps []*Application, taken []stri
 
 // evaluate leaves out an application whose scan has failed.
 func evaluate(ctx context.Context, loader *Loader, all []*Application) (apps []*Application, runs []*Run) {
-	finished, deployables := make([]*Run, len(all)), matchDeployments(loader, all)
+	finished, deployables := loader.Memo.recall(loader, all), matchDeployments(loader, all)
 	parallel.Each(len(all), func(i int) {
 		app := all[i]
+		if finished[i] != nil {
+			return
+		}
 		loader.Progress("reading " + app.Name)
 		if fault := bounds.Guard(func() facts.Position { return loader.At(app.Manifest, 0) }, func() {
 			ways := deploy.Each(deployables[i], func(deployed *deploy.Environment) *Run { return follow(ctx, loader, app, deployed) })
@@ -130,6 +133,9 @@ func evaluate(ctx context.Context, loader *Loader, all []*Application) (apps []*
 			loader.Report(*fault)
 		}
 	})
+	if loader.Memo != nil && loader.Changes == nil {
+		loader.Memo.remember(loader, all, finished)
+	}
 	for i, r := range finished {
 		if r != nil {
 			apps, runs = append(apps, all[i]), append(runs, r)

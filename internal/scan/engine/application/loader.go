@@ -25,7 +25,9 @@ type Loader struct {
 	*source.Tree
 	source.Options
 	Deployments *deploy.Deployments
-	mu          sync.Mutex
+	// Memo is filled or, if the tree has Changes, used. It may be nil.
+	Memo *Memo
+	mu   sync.Mutex
 	// declared holds the folders outside the roots that a manifest names as its libraries.
 	declared []string
 	lowered  map[string]func() *ir.File

@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
@@ -11,6 +12,8 @@ type Declaration struct {
 	At                                       facts.Position
 	Name, Type, Arguments                    Value
 	Durable, AutoDelete, Exclusive, Internal Value
+	// AtOnce is set where the broker hears of it now, and not when a framework has put all declarations in order.
+	AtOnce bool
 }
 
 func (m *Machine) flag(v Value) *bool { return Flag(m.Narrow(v)) }
@@ -34,6 +37,9 @@ func (m *Machine) DeclareQueue(d Declaration) {
 		q := facts.Queue{Evidence: facts.Evidence{At: d.At}, Durable: m.flag(d.Durable), AutoDelete: m.flag(d.AutoDelete), Exclusive: m.flag(d.Exclusive)}
 		q.Arguments, q.AllArguments = m.Arguments(d.Arguments)
 		if q.Name = m.Name(names[0], Queue, "", &q.Evidence); !UnusedIn(names...) {
+			if d.AtOnce && m.catching == 0 && !slices.ContainsFunc(m.Service.Queues, func(known facts.Queue) bool { return known.Name == q.Name }) {
+				q.BoundBefore = m.boundInThisRun(q.Name)
+			}
 			m.Service.Queues = append(m.Service.Queues, q)
 		}
 	})
@@ -68,7 +74,7 @@ func (m *Machine) Bind(given Binding) {
 		b.Exchange, b.Destination = m.Name(names[0], Exchange, "binding", &b.Evidence), m.Name(names[1], role, "binding", &b.Evidence)
 		b.Key = m.Name(names[2], Key, "binding", &b.Evidence)
 		if b.Arguments, _ = m.Arguments(given.Arguments); b.Exchange.Text != "" {
-			m.Service.Bindings = append(m.Service.Bindings, b)
+			m.Service.Bindings, m.lastBound = append(m.Service.Bindings, b), bound{b, m.frame}
 		}
 	})
 }
@@ -107,4 +113,18 @@ func (s *Subscriptions) Run() {
 	for ; len(s.waiting) > 0; s.waiting = s.waiting[1:] {
 		s.waiting[0]()
 	}
+}
+
+// bound is a binding, and the call that made it.
+type bound struct {
+	facts.Binding
+	frame *frame
+}
+
+// boundInThisRun gives the place of the latest binding if that is of the queue, and the running function has made it.
+func (m *Machine) boundInThisRun(queue facts.Name) (at facts.Position) {
+	if last := m.lastBound; last.frame == m.frame && last.Destination == queue && !last.ToExchange {
+		return last.At
+	}
+	return at
 }

@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -172,7 +173,11 @@ type Message struct {
 	Rewritten bool
 	Headers   Value
 	Carries   []facts.Carried
-	Inferred  string
+	// AllHeaders is set where the library adds none that a consumer could need.
+	AllHeaders bool
+	Format     facts.BodyFormat
+	Unwritable *facts.Problem
+	Inferred   string
 	facts.Sending
 	// parks is set where it sets the message being consumed aside.
 	parks bool
@@ -198,7 +203,7 @@ func (m *Machine) publish(message Message, exchange, key *Text) {
 	if key.origin.at.IsZero() && message.Fixer != nil {
 		p.Evidence = m.Site(message.Fixer)
 	}
-	p.Inferred = message.Inferred
+	p.Inferred, p.Format, p.Unwritable, p.Headers = message.Inferred, message.Format, message.Unwritable, m.headersOf(message)
 	p.Exchange, p.Key = m.Name(exchange, Exchange, "publish", &p.Evidence), m.Name(key, Key, "publish", &p.Evidence)
 	_, forwarded := m.taint(message.Body, 0)
 	p.Failed = (m.catching > 0 || message.parks) && forwarded
@@ -206,6 +211,62 @@ func (m *Machine) publish(message Message, exchange, key *Text) {
 		p.Carries, p.Fields, p.Payloads = carries, fields, payloads
 		m.Service.Publishes = append(m.Service.Publishes, p)
 	})
+}
+
+func (m *Machine) headersOf(message Message) *facts.Headers {
+	given := m.Narrow(message.Headers)
+	list := AsList(given)
+	h := &facts.Headers{All: message.AllHeaders && (Absent(given) || list != nil && !list.Open)}
+	for _, c := range message.Carries {
+		if c.Field == facts.FieldHeader {
+			h.Set(c.Path, nil)
+		}
+	}
+	for _, e := range list.All() {
+		name, named := Fixed(e.Key)
+		switch v := m.Narrow(e.Value); {
+		case !named:
+			h.All = false
+		case facts.AddsKeys(name):
+			h.Set(name, m.fixedItems(v))
+		default:
+			h.Set(name, typedValue(v))
+		}
+	}
+	if !h.All && h.Names == nil {
+		return nil
+	}
+	return h
+}
+
+// fixedItems gives those of a list's items that the code fixes. Any other value counts as a list of one.
+func (m *Machine) fixedItems(v Value) (texts []string) {
+	for _, item := range cmp.Or(AsList(v), ListOf(v)).All() {
+		if text, fixed := Fixed(m.Narrow(item.Value)); fixed {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// typedValue gives a number or a boolean as JSON would decode it, or nil. A setting is text to the scan, whatever the program makes of it.
+func typedValue(v Value) (typed any) {
+	switch v := v.(type) {
+	case Number:
+		return float64(v)
+	case Bool:
+		if flag := Flag(v); flag != nil {
+			return *flag
+		}
+	case *Text:
+		if text, fixed := Fixed(v); fixed && v.Setting && json.Unmarshal([]byte(text), &typed) == nil {
+			switch typed.(type) {
+			case float64, bool:
+				return typed
+			}
+		}
+	}
+	return nil
 }
 
 // Arguments gives the known entries of a map as a declaration's arguments, and whether they are all.
@@ -224,12 +285,9 @@ func (m *Machine) Arguments(v Value) (arguments facts.Arguments, all bool) {
 		if arguments == nil {
 			arguments = facts.Arguments{}
 		}
-		if number, ok := value.(Number); ok {
-			arguments[name] = float64(number)
-		} else if value == (Null{}) { // a binding that asks only for the header to be there
-			arguments[name] = nil
-		} else if arguments[name] = text; isFlag {
-			arguments[name] = flag == True
+		// Null is for a binding that asks only for the header to be there.
+		if arguments[name] = typedValue(value); arguments[name] == nil && value != (Null{}) {
+			arguments[name] = text
 		}
 	}
 	return arguments, all

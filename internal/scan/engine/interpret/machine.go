@@ -56,6 +56,7 @@ type Machine struct {
 	steps, charged int
 	effort
 	activity
+	lastBound bound
 }
 
 // activity is the state of the one entry point that is being followed.

@@ -52,6 +52,6 @@ func (m *machine) finishReceiving(c *consumer) {
 		c.CountsAttempts = new(false)
 	}
 	if c.AutoAck == nil || !*c.AutoAck {
-		c.Requeues = message.requeue.at
+		c.Requeues, c.Nacks = message.requeue.at, !message.requeue.at.IsZero() && !message.requeue.rejects
 	}
 }

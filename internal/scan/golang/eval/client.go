@@ -171,6 +171,7 @@ func (cl *client) bind(c clientCall) {
 		}
 		cl.noteUnresolved("binding", b.At, map[string]*text{"key": key, "exchange": exchange, "queue": queue})
 		addOnce(cl.machine, &cl.result.Service.Bindings, b)
+		cl.noteBound(b)
 		cl.noteSubscription(b, key, c)
 	})
 }
@@ -184,6 +185,7 @@ func (cl *client) consume(c clientCall) value {
 		id := consumerKey{cl.callChain(c.pos), queue.name()}
 		first := cl.consumerOf[id] == nil
 		if first {
+			cl.noteSubscribers()
 			added := &consumer{site: c.pos, frame: cl.frame}
 			added.Consumer = facts.Consumer{Evidence: cl.evidence(c.pos, queue, nil, "consumes it"), Queue: id.queue}
 			added.channel = &channel{item: cl.deliveryType(), consumer: added}

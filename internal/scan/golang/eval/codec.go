@@ -95,7 +95,7 @@ func (m *machine) blank(p pointer) bool {
 	case number, boolean, null:
 		return true
 	default:
-		return v == unsetText
+		return isUnset(v)
 	}
 }
 

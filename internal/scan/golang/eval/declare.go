@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -30,7 +31,7 @@ func (cl *client) declareExchange(c clientCall) {
 
 func (cl *client) declareQueue(c clientCall) value {
 	name := cl.each(cl.argument(c, c.row.Queue), func(name value) value {
-		if s, ok := literal(name); ok && s == "" && (name != unsetText || !isChoice(cl.argument(c, c.row.Queue))) {
+		if s, ok := literal(name); ok && s == "" && (!isUnset(name) || !isChoice(cl.argument(c, c.row.Queue))) {
 			return cl.serverNamedQueue(c.pos)
 		}
 		return name
@@ -45,7 +46,11 @@ func (cl *client) declareQueue(c clientCall) value {
 			Evidence: cl.evidence(c.pos, t, nil, "declares the queue"), Name: t.name(),
 			Arguments: cl.arguments(cl.argument(c, c.row.Arguments), c.pos),
 		}
+		early := cl.boundEarly(declared.Name)
 		q, first := findOrAdd(cl.machine, &cl.result.Service.Queues, declared, passive(c))
+		if first && !passive(c) {
+			q.BoundBefore = early
+		}
 		agree(&q.Durable, cl.flag(cl.argument(c, c.row.Durable)), first)
 		agree(&q.AutoDelete, cl.flag(cl.argument(c, c.row.AutoDelete)), first)
 		agree(&q.Exclusive, cl.flag(cl.argument(c, c.row.Exclusive)), first)
@@ -89,4 +94,39 @@ func (cl *client) noteRandomPart(name value, c clientCall) {
 		}
 		return true
 	})
+}
+
+// bound is where a queue was first bound, and in which run of which task.
+type bound struct {
+	at   facts.Position
+	task int
+}
+
+func (cl *client) noteBound(b facts.Binding) {
+	if _, known := cl.firstBound[b.Destination]; !known && !b.ToExchange {
+		if cl.firstBound == nil {
+			cl.firstBound = map[facts.Name]bound{}
+		}
+		cl.firstBound[b.Destination] = bound{b.At, cl.tasks.taskSince}
+	}
+}
+
+// boundEarly gives the place where the running task has bound a queue that nothing has declared yet, if it has.
+func (cl *client) boundEarly(queue facts.Name) (at facts.Position) {
+	if first := cl.firstBound[queue]; first.task == cl.tasks.taskSince && cl.failing.atAll == 0 &&
+		!slices.ContainsFunc(cl.result.Service.Queues, func(q facts.Queue) bool { return q.Name == queue }) {
+		return first.at
+	}
+	return at
+}
+
+// noteSubscribers takes the functions that are on the way to a new consumer.
+func (cl *client) noteSubscribers() {
+	for f := cl.frame; f != nil; f = f.caller {
+		if f.fn != nil && f.fn.body != nil {
+			if declaration, ok := f.fn.body.node.(*ast.FuncDecl); ok {
+				cl.result.Subscribers[declaration] = true
+			}
+		}
+	}
 }

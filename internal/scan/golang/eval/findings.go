@@ -22,6 +22,7 @@ type client struct {
 	strayHandlers []strayHandler
 	anonymous     map[uint64]*unknown
 	lastQueue     value
+	firstBound    map[facts.Name]bound
 }
 
 func newClient(m *machine) client {

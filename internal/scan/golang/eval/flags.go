@@ -76,5 +76,5 @@ func (cl *client) mergeReceiving(into *facts.Receiving, other facts.Receiving) {
 	agree(&into.AutoAck, other.AutoAck, false)
 	cl.modes.prefetches.agree(&into.Prefetch, other.Prefetch, false)
 	agree(&into.CountsAttempts, other.CountsAttempts, false)
-	into.Requeues = cmp.Or(into.Requeues, other.Requeues)
+	into.Requeues, into.Nacks = cmp.Or(into.Requeues, other.Requeues), into.Nacks || other.Nacks
 }

@@ -26,8 +26,10 @@ type Result struct {
 	// Entered holds the function declarations that ran.
 	Entered map[ast.Node]bool
 	// Called holds the place of the name of each call that was made, if a client's call has such a name.
-	Called   map[token.Pos]bool
-	Problems []facts.Problem
+	Called map[token.Pos]bool
+	// Subscribers holds the functions that were on the way to a new consumer.
+	Subscribers map[*ast.FuncDecl]bool
+	Problems    []facts.Problem
 }
 
 // Role is a set of uses of a constant.
@@ -130,7 +132,10 @@ func newMachine(ctx context.Context, x *Index, entry *load.Package, program link
 	m := &machine{
 		Index: x, ctx: ctx, entry: entry, linked: program, space: logic.NewSpace(), path: logic.True, seed: maphash.MakeSeed(),
 		globalCell: map[*types.Var]*cell{}, lentTables: map[*cell]bool{}, contentVariables: map[*logic.Var]content{}, members: newMembers(),
-		result: Result{Payloads: map[string]types.Type{}, Roles: map[*types.Const]Role{}, Entered: map[ast.Node]bool{}, Called: map[token.Pos]bool{}},
+		result: Result{
+			Payloads: map[string]types.Type{}, Roles: map[*types.Const]Role{},
+			Entered: map[ast.Node]bool{}, Called: map[token.Pos]bool{}, Subscribers: map[*ast.FuncDecl]bool{},
+		},
 	}
 	m.client, m.effort, m.history = newClient(m), newEffort(m), newHistory(m, open)
 	m.injector, m.outbox, m.relay = injector{machine: m}, outbox{machine: m}, relay{machine: m}

@@ -299,7 +299,9 @@ func (m *machine) rawField(x value, name string) value {
 		if x.rest != nil {
 			return m.child(x.rest, name)
 		}
-		if typ := fieldType(x.typ, name); typ != nil {
+		if typ := fieldType(x.typ, name); typ != nil && m.zero(typ) == value(unsetText) && m.leftOutForGood(x, name) {
+			return neverSetText
+		} else if typ != nil {
 			return m.zero(typ)
 		}
 	}
@@ -345,4 +347,10 @@ func (m *machine) fieldAddress(e *ast.SelectorExpr) value {
 			return null{}
 		})
 	})
+}
+
+// leftOutForGood reports whether a literal has given other fields and not this one, which no statement assigns and no tag offers to a decoder.
+func (m *machine) leftOutForGood(r *record, name string) bool {
+	s, at := fieldIndex(r.typ, name)
+	return s != nil && len(r.fields) > 0 && s.Tag(at) == "" && !m.reassigned[s.Field(at).Origin()]
 }

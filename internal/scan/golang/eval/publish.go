@@ -48,7 +48,9 @@ func (cl *client) recordPublish(c clientCall, key, exchange *text) {
 		}
 		cl.noteUnresolved("publish", p.At, map[string]*text{"key": key, "exchange": exchange})
 		subjects, values, others := cl.travelling(c, body)
-		p.Fields = others
+		if p.Fields, p.Headers = others, cl.headersOf(c); isEncoded(body) {
+			p.Format = facts.Portable
+		}
 		cl.spellAll(values, c.pos, func(texts []*text) {
 			p.Carries = nil
 			for i, t := range texts {
@@ -169,4 +171,37 @@ func (cl *client) payloadsOf(body value) (ids []string) {
 		return true
 	})
 	return ids
+}
+
+// headersOf gives nil where the library's row does not show them.
+func (cl *client) headersOf(c clientCall) *facts.Headers {
+	if c.row.Headers == "" {
+		return nil
+	}
+	given := cl.narrow(cl.argument(c, c.row.Headers))
+	h := &facts.Headers{All: given == null{}}
+	if t, ok := given.(table); ok {
+		h.All = t.entries().more == nil && !cl.lentTables[t.cell] && !slices.ContainsFunc(cl.liveEntries(t), func(e entry) bool { return !isFixed(e.key) })
+	}
+	cl.eachEntry(given, func(name string, v value) {
+		n, isNumber := v.(number)
+		switch flag := cl.flag(v); {
+		case facts.AddsKeys(name):
+			var keys []string
+			cl.walk(v, 2, func(v value) bool {
+				if key, ok := literal(v); ok {
+					keys = append(keys, key)
+				}
+				return true
+			})
+			h.Set(name, keys)
+		case isNumber:
+			h.Set(name, float64(n.n))
+		case flag != nil:
+			h.Set(name, *flag)
+		default:
+			h.Set(name, nil)
+		}
+	})
+	return h
 }

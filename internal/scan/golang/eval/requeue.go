@@ -26,6 +26,8 @@ type requeue struct {
 	stops []*logic.Cond
 	// returned is where the handler last gave its library an error.
 	returned token.Pos
+	// rejects is set where it is done with basic.reject.
+	rejects bool
 }
 
 // requeueSearch fills in the requeue of the message that is being followed.
@@ -113,6 +115,9 @@ func (rs *requeueSearch) noteSettled(importPath, name string, receiver value, c 
 	if ok && row.When != "" {
 		asked := rs.flag(rs.client.argument(clientCall{call: c, receiver: receiver}, row.When))
 		ok = asked != nil && *asked
+	}
+	if ok {
+		rs.message.requeue.rejects = name == "Reject"
 	}
 	if r := &rs.message.requeue; ok && row.OnError {
 		r.at = rs.prog.Position(r.returned)

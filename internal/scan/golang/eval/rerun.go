@@ -46,6 +46,7 @@ func (r *Result) addUses(later Result) {
 	maps.Copy(r.Payloads, later.Payloads)
 	maps.Copy(r.Entered, later.Entered)
 	maps.Copy(r.Called, later.Called)
+	maps.Copy(r.Subscribers, later.Subscribers)
 }
 
 // Absorb adds what the program does when it is started in another way.

@@ -116,7 +116,7 @@ func (set *settings) configuredField(old value, f *types.Var, tag reflect.Struct
 	} else if !from.readsFiles && set.holdsEntries(old) { // a file has filled it, and variables cannot
 		return old
 	}
-	if fallback := set.defaultFor(tag, from.path, f); fallback != nil && (old == nil || old == unsetText) {
+	if fallback := set.defaultFor(tag, from.path, f); fallback != nil && (old == nil || isUnset(old)) {
 		old = fallback
 	}
 	return set.newSetting(name, set.settingOf(from, tag), old, f.Type(), f.Pos())

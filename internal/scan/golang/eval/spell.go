@@ -15,7 +15,7 @@ func (m *machine) spell(v value, pos token.Pos, use func(*text)) {
 	// a path that is not meant to happen.
 	if c, ok := v.(*choice); ok {
 		if set := slices.DeleteFunc(slices.Clone(c.alts),
-			func(a alt) bool { return a.value == unsetText || a.value == (null{}) || lacksWord(a.value) }); len(set) > 0 {
+			func(a alt) bool { return isUnset(a.value) || a.value == (null{}) || lacksWord(a.value) }); len(set) > 0 {
 			v = &choice{set}
 		}
 	}

@@ -43,7 +43,10 @@ const (
 	maxTextParts  = 64
 )
 
-var unsetText = &text{unset: true}
+// unsetText is a string that was not seen to be set, and neverSetText one that no code can have set.
+var unsetText, neverSetText = &text{unset: true}, &text{unset: true}
+
+func isUnset(v value) bool { return v == value(unsetText) || v == value(neverSetText) }
 
 func plainText(s string) *text {
 	if s == "" {

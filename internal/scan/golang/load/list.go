@@ -36,8 +36,13 @@ func (p *Program) list(ctx context.Context, modules []*Module, opts Options) ([]
 		return nil, errors.New("there is no go command on the PATH, and it is needed to list Go packages: install Go from https://go.dev/dl/")
 	}
 	owners, patterns := map[string]*Module{}, map[string][]string{}
+	var recalled []*Package
 	for _, m := range modules {
 		for _, dir := range m.sourceDirs {
+			if known := p.recallFolder(opts, m, dir); known != nil {
+				recalled = append(recalled, known...)
+				continue
+			}
 			owners[dir] = m
 			from, pattern := p.patternFor(dir)
 			patterns[from] = append(patterns[from], pattern)
@@ -61,7 +66,7 @@ func (p *Program) list(ctx context.Context, modules []*Module, opts Options) ([]
 			found[i] = packagesOf(l, owners[filepath.Dir(l.GoFiles[0])], opts.IsClient)
 		}
 	})
-	all := slices.Concat(found...)
+	all := append(slices.Concat(found...), recalled...)
 	compare := func(a, b *Package) int { return cmp.Or(cmp.Compare(a.Dir, b.Dir), cmp.Compare(a.Script, b.Script)) }
 	slices.SortFunc(all, compare)
 	return slices.CompactFunc(all, func(a, b *Package) bool { return compare(a, b) == 0 }), nil

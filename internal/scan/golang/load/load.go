@@ -32,6 +32,8 @@ type Options struct {
 	// IsClient reports whether importing a package can mean using a broker.
 	IsClient    func(importPath string) bool
 	IsContracts func(*Package) bool
+	// Memo may be nil.
+	Memo *Memo
 }
 
 // Program is every package that a scan needs. Their syntax and types are in memory only during Visit.
@@ -139,7 +141,6 @@ func Find(ctx context.Context, opts Options) (*Program, error) {
 			pkg.height = max(pkg.height, imported.height+1)
 		}
 	}
-	prog.preview(ctx)
 	return prog, ctx.Err()
 }
 

@@ -13,18 +13,18 @@ import (
 // maxKeptSource bounds the source, in bytes, whose syntax waits in memory for its program's turn.
 const maxKeptSource = 6 << 20
 
-// preview parses every package for the opaque types that it names, which must all be
+// preview parses the packages for the opaque types that it names, which must all be
 // declared before any package is checked. What it has no room for is parsed again later.
-func (p *Program) preview(ctx context.Context) {
+func (p *Program) preview(ctx context.Context, packages []*Package) {
 	p.opaque = map[string]*types.Package{}
 	var declaring sync.Mutex
 	var kept atomic.Int64
 	largest := p.largestProgram()
-	parallel.Each(len(p.Packages), func(i int) {
+	parallel.Each(len(packages), func(i int) {
 		if ctx.Err() != nil {
 			return
 		}
-		pkg := p.Packages[i]
+		pkg := packages[i]
 		syntax := &pkg.contents
 		if pkg.Permanent || largest[pkg] || kept.Load() < maxKeptSource {
 			p.parse(pkg)

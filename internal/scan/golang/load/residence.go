@@ -31,7 +31,9 @@ type residence struct {
 }
 
 // Open loads the permanent packages, and has reader told of them and of all that follow.
-func (p *Program) Open(ctx context.Context, reader Reader) {
+// Wanted holds every package that will be visited, and the permanent ones.
+func (p *Program) Open(ctx context.Context, reader Reader, wanted []*Package) {
+	p.preview(ctx, wanted)
 	p.reader = reader
 	p.loadAll(ctx, slices.DeleteFunc(slices.Clone(p.Packages), func(pkg *Package) bool { return !pkg.Permanent }))
 }

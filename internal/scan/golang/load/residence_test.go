@@ -48,7 +48,7 @@ func open(t *testing.T, files map[string]string) (*Program, *journal) {
 		t.Fatal(err)
 	}
 	j := &journal{}
-	prog.Open(t.Context(), j)
+	prog.Open(t.Context(), j, prog.Packages)
 	return prog, j
 }
 

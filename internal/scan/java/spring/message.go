@@ -54,6 +54,9 @@ func (s *scanner) fromMessage(message value) value {
 func (s *scanner) messageMethod(c *interpret.Call) value {
 	o, _ := c.Receiver.(*interpret.Object)
 	class, first := c.Class(), c.Arg(0, "")
+	if made := s.noteTrust(c); made != nil {
+		return made
+	}
 	if c.Name == "fromMessage" && family(class) == "MessageConverter" {
 		return s.fromMessage(first)
 	}
@@ -106,6 +109,9 @@ type conversion struct {
 	mapped bool
 	// classes maps the IDs that the header may hold to classes.
 	classes *interpret.List
+	// trusted is as trustedField. A mapper of the application's own making trusts nothing by default.
+	trusted   value
+	ownMapper bool
 }
 
 // conversionOf reads the converter of a template or a container factory, which may be nil.
@@ -125,11 +131,14 @@ func (s *scanner) conversionOf(holder *interpret.Object) (c conversion) {
 	if !ok || o.Class != nil {
 		return conversion{custom: true}
 	}
-	c.json = strings.HasPrefix(o.Type.Name, "Jackson")
+	c.json, c.trusted = strings.HasPrefix(o.Type.Name, "Jackson"), o.Fields[trustedField]
 	c.custom = !c.json && o.Type.Name != "SimpleMessageConverter" && o.Type.Name != "SerializerMessageConverter"
 	c.mapped = o.Fields["classMapper"] != nil || text(s.Narrow(o.Fields["typePrecedence"])) == "TYPE_ID"
 	if given := s.Narrow(cmp.Or(o.Fields["classMapper"], o.Fields["javaTypeMapper"])); given != nil {
 		mapper, ok := given.(*interpret.Object)
+		if ok {
+			c.trusted, c.ownMapper = mapper.Fields[trustedField], true
+		}
 		c.mapped = c.mapped || ok && text(s.Narrow(mapper.Fields["typePrecedence"])) == "TYPE_ID"
 		if c.custom = !ok || mapper.Class != nil; !c.custom && mapper.Fields["idClassMapping"] != nil {
 			c.classes = interpret.AsList(s.Narrow(mapper.Fields["idClassMapping"]))

@@ -30,7 +30,10 @@ func (s *scanner) receiving(in *ir.Class, listener *ir.Annotation, factory *inte
 	}
 	r, requeuesOnException := s.settling(factory, s.attribute(in, listener, "ackMode"))
 	if requeuesOnException && listener.Arg(-1, "errorHandler") == nil && slices.ContainsFunc(methods, mayThrow) {
-		r.Requeues, r.RequeuesByDefault = listener.At, true
+		r.Requeues, r.RequeuesByDefault, r.Nacks = listener.At, true, true
+	}
+	if listener.Arg(-1, "messageConverter") == nil {
+		r.Decoder = s.decoder(factory, methods)
 	}
 	return r
 }
@@ -53,7 +56,7 @@ func (s *scanner) settling(holder *interpret.Object, ownMode value) (r facts.Rec
 	r = facts.Receiving{AutoAck: new(mode == "NONE"), Prefetch: new(text(option("prefetchCount", "prefetch")) != "0")}
 	switch requeues, retries := option("defaultRequeueRejected", "default-requeue-rejected"), option("adviceChain", "retry.enabled"); {
 	case mode == "MANUAL":
-		r.Requeues = s.requeues
+		r.Requeues, r.Nacks = s.requeues, !s.requeues.IsZero() && !s.rejects
 	case mode == "NONE" || requeues != nil && !facts.IsTrue(interpret.Flag(requeues)):
 	case retries != nil && !facts.IsFalse(interpret.Flag(retries)):
 		r.CountsAttempts = new(true)

@@ -49,10 +49,14 @@ type scanner struct {
 	streams bool
 	// requeues is where the listener being followed puts a message back.
 	requeues facts.Position
+	// rejects is set where that is done with basic.reject.
+	rejects bool
+	// boot is as bootVersion gives it.
+	boot string
 }
 
 func read(r *application.Run, modules []*module) {
-	s := &scanner{Run: r, imports: map[*ir.Class]bool{}, byType: map[string][]*bean{}}
+	s := &scanner{Run: r, imports: map[*ir.Class]bool{}, byType: map[string][]*bean{}, boot: bootVersion(modules)}
 	r.Use(s)
 	top := &ir.Class{File: &ir.File{}}
 	s.Isolated(top, func() {

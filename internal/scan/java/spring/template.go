@@ -113,7 +113,11 @@ func (s *scanner) send(template *interpret.Object, c *interpret.Call) {
 		if extra := interpret.AsList(c.Arg(count, "")); extra != nil && properties != nil { // a RabbitMessagingTemplate takes headers
 			properties.Fields["headers"] = s.Merged(properties.Fields["headers"], extra)
 		}
-		s.publish(message, interpret.Message{Exchange: address[0], Key: address[1], Fixer: payload, Sending: s.sending(template, properties)})
+		sent := interpret.Message{Exchange: address[0], Key: address[1], Fixer: payload, Sending: s.sending(template, properties)}
+		if strings.HasPrefix(c.Name, "convert") && family(c.Class()) != "RabbitMessagingTemplate" {
+			sent.Format, sent.Unwritable = s.writing(template, payload)
+		}
+		s.publish(message, sent)
 		return nil
 	})
 }
@@ -172,7 +176,7 @@ func (s *scanner) channelMethod(c *interpret.Call) value {
 		s.Refuse("it is rejected here")
 		if c.Arg(len(c.Args)-1, "") == interpret.True &&
 			!slices.ContainsFunc(s.Callers(), func(m *ir.Method) bool { return mentions(m, lexicon.AttemptCounter.Has) }) {
-			s.requeues = cmp.Or(s.requeues, s.Here())
+			s.requeues, s.rejects = cmp.Or(s.requeues, s.Here()), c.Name == "basicReject"
 		}
 	default:
 		return nil

@@ -64,6 +64,7 @@ func (cl *Clients) channelMethod(c *interpret.Call) value {
 			d.Durable, d.Exclusive, d.AutoDelete = arg(2, "durable", no), arg(3, "exclusive", no), arg(4, "auto_delete", interpret.True)
 			d.Arguments = c.Arg(6, "arguments")
 		}
+		d.AtOnce = true
 		cl.DeclareQueue(d)
 		return interpret.ListOf(d.Name, cl.Unknown("messages", "the broker reports it"), cl.Unknown("consumers", "the broker reports it"))
 	case "queue_bind":
@@ -122,6 +123,7 @@ func (cl *Clients) Deliver(exchange, key, body, properties value, mandatory *boo
 	given := interpret.AsList(cl.Narrow(properties))
 	sent := interpret.Message{Exchange: exchange, Key: key, Body: body, Fixer: body, Sending: facts.Sending{Mandatory: mandatory}}
 	sent.Headers = cl.Merged(given.Entry("application_headers").Value, given.Entry("headers").Value)
+	sent.AllHeaders = (interpret.Absent(properties) || given != nil && !given.Open) && !cl.Graph.Calls("set")
 	if kind := given.Entry("type").Value; kind != nil {
 		sent.Headers = cl.Merged(sent.Headers, &interpret.List{Entries: []interpret.Entry{{Key: interpret.Literal(TypeHeader), Value: kind}}})
 	}
@@ -129,6 +131,9 @@ func (cl *Clients) Deliver(exchange, key, body, properties value, mandatory *boo
 		sent.Persistent = new(text(mode) == "2")
 	}
 	sent.Confirmed = new(cl.Graph.Calls("confirm_select") || cl.Graph.Calls("confirmSelect") || cl.Graph.Calls("tx_select"))
+	if _, encoded := cl.Narrow(sent.Body).(*interpret.Encoded); encoded {
+		sent.Format = facts.Portable
+	}
 	cl.Publish(sent)
 }
 

@@ -66,6 +66,7 @@ func (cl *Clients) extensionMethod(c *interpret.Call) value {
 	case c.Name == "declareQueue" || c.Name == "declare":
 		declared.Name = cl.queueName(name)
 		cl.Store(o, "name", declared.Name)
+		declared.AtOnce = true
 		cl.DeclareQueue(declared)
 	case c.Name == "bind":
 		cl.Bind(interpret.Binding{Exchange: c.At(0), Destination: name, Key: c.At(1), Arguments: c.At(2), ToExchange: class == "AMQPExchange"})

@@ -16,6 +16,25 @@ var (
 	jsonClass   = facts.Subject{Field: facts.FieldHeader, Path: "type"}
 )
 
+var formats = map[*facts.Subject]facts.BodyFormat{&nativeClass: facts.PHPObjects, &jsonClass: facts.Portable}
+
+// decoder gives nil unless the transport has one of Messenger's own serializers.
+func (s *scanner) decoder(t *transport) *facts.Decoder {
+	switch _, classIn := s.serializer(t); classIn {
+	case &nativeClass:
+		return &facts.Decoder{
+			Name: "Messenger's PHP serializer", Format: facts.PHPObjects,
+			Remedy: "give the transport the serializer that its publishers use, such as messenger.transport.symfony_serializer",
+		}
+	case &jsonClass:
+		return &facts.Decoder{
+			Name: "Messenger's JSON serializer", Format: facts.Portable, Header: jsonClass.Path,
+			Remedy: "use one serializer at both ends, or give the transport one of its own that reads these messages",
+		}
+	}
+	return nil
+}
+
 // serializer gives a transport's own serializer, or else where Messenger's puts the class. Both are nil for one that was not read.
 func (s *scanner) serializer(t *transport) (own *ir.Class, classIn *facts.Subject) {
 	global := s.messenger.Entry("serializer").Value
@@ -73,6 +92,7 @@ func (s *scanner) encode(t *transport, message, stamps interpret.Value, class st
 		}
 	}
 	if own == nil {
+		sent.Format = formats[classIn]
 		return sent
 	}
 	sent.Rewritten = true

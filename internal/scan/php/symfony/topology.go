@@ -124,7 +124,7 @@ func (s *scanner) isFailureTransport(t *transport) bool {
 
 // receiving describes a worker: it fetches one message at a time, and retries by publishing again.
 func (s *scanner) receiving(t *transport) facts.Receiving {
-	r := facts.Receiving{AutoAck: new(false), Prefetch: new(true), CountsAttempts: new(true), FailsTo: s.failureTransport(t)}
+	r := facts.Receiving{AutoAck: new(false), Prefetch: new(true), CountsAttempts: new(true), FailsTo: s.failureTransport(t), Decoder: s.decoder(t)}
 	strategy := child(t.settings, "retry_strategy")
 	retries, err := strconv.Atoi(text(cmp.Or[interpret.Value](strategy.Entry("max_retries").Value, interpret.Number(3))))
 	if err == nil && strategy.Entry("service").Value == nil {
