@@ -81,7 +81,7 @@ func FindBreaks(base, head *catalog.Catalog, known Evidence) Breaks {
 	for _, s := range base.Services {
 		service := f.successorOf(s)
 		for _, was := range f.base.flows[s.Name] {
-			if (was.Verdict == facts.Handled || was.Verdict == facts.CatchAll) && !f.base.Queue[was.QueueRef()].Replies && !f.retired(was.Event) {
+			if was.Verdict != facts.Unhandled && was.Verdict != facts.Ignored && !f.base.Queue[was.QueueRef()].Replies && !f.retired(was.Event) {
 				f.follow(was, service)
 			}
 		}
@@ -135,7 +135,8 @@ func (f *breakFinder) follow(was flow, service string) {
 		f.explained[f.base.entrance(was.Receipt)] = true
 		f.broken(was, service, loss)
 	case now == nil:
-	case was.Verdict == facts.Handled && now.supply >= was.supply && !verified(now.Delivery):
+	case was.Verdict == facts.Handled && now.supply >= was.supply && !verified(now.Delivery),
+		was.Verdict == facts.CatchAll && !was.MayDrop && now.MayDrop && f.base.showsDrops():
 		f.unverified(was, service, catalog.Note{At: now.At, Message: "it is now " + now.Describe()}, now.Delivery)
 	case was.Processes() && now.Processes():
 		f.comparePayloads(was, *now)

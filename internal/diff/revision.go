@@ -149,7 +149,7 @@ func (r *revision) casesOf(receipt catalog.Receipt) (found []*handler) {
 
 // flowOf gives the service's best flow of an event of the other revision, or nil. A type that travels alone is listed as its event.
 func (r *revision) flowOf(service string, e *catalog.Event, queue string) (best *flow) {
-	wanted := shapeOf(e)
+	wanted, most := shapeOf(e), 0
 	for i, f := range r.flows[service] {
 		if f.Event.Exchange != e.Exchange && !strings.Contains(e.Exchange, "{") || f.Event.Key != e.Key && !e.Template {
 			continue
@@ -157,8 +157,17 @@ func (r *revision) flowOf(service string, e *catalog.Event, queue string) (best 
 		shape := shapeOf(f.Event)
 		alone := shape == wanted.Whole() && (f.Event.SendsUnseenTypes || len(f.Event.Publishers) == 0 || carries(f.Event, e.Type)) ||
 			shape.Whole() == wanted && carries(e, f.Event.Type)
-		if (shape == wanted || alone) && (best == nil || f.Queue == queue && best.Queue != queue) {
-			best = &r.flows[service][i]
+		fit := 0
+		if shape == wanted {
+			fit = 4
+		} else if alone {
+			fit = 2
+		}
+		if fit > 0 && f.Queue == queue {
+			fit++
+		}
+		if fit > most {
+			best, most = &r.flows[service][i], fit
 		}
 	}
 	return best
@@ -201,4 +210,9 @@ func consumerOf(q *catalog.Queue, service string) (catalog.Consumer, bool) {
 		}
 	}
 	return catalog.Consumer{}, false
+}
+
+// showsDrops is false for a catalogue of a release that did not record MayDrop. Those did not record AllArguments either.
+func (r *revision) showsDrops() bool {
+	return slices.ContainsFunc(r.Queues, func(q *catalog.Queue) bool { return q.AllArguments })
 }

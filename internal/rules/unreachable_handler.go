@@ -134,15 +134,15 @@ func (s *system) describeUnreachable(service string, c catalog.Case, q *catalog.
 		Message: fmt.Sprintf("%s handles %q, but no binding lets it into %s", service, c.Value, q.Name),
 		Fix:     s.orRemove("bind the queue with that key", "remove the handler", bindings, ""),
 	}}
-	shown := inbound[0]
+	f.note(inbound[0].Origins.Place(), q.Name+" is bound to "+inbound[0].Exchange+" here")
 	if !search.allows(len(inbound)) {
 		inbound = nil
 	}
 	for _, b := range inbound {
 		if topic.NearlyMatches(b.Name().Shape(), keyOf(c).Shape()) {
-			shown, f.causes = b, append(f.causes, cause{binding: b})
+			f.Related = []catalog.Note{{At: b.Origins.Place(), Message: fmt.Sprintf("%s is bound to %s with %q", q.Name, b.Exchange, b.Key)}}
+			f.causes = append(f.causes, cause{binding: b})
 		}
 	}
-	f.note(shown.Origins.Place(), fmt.Sprintf("%s is bound to %s with %q", q.Name, shown.Exchange, shown.Key))
 	return f
 }

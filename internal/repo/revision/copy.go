@@ -133,7 +133,12 @@ func (w writer) writeTracked(ctx context.Context, entries []entry) error {
 			return err
 		}
 	}
-	err := w.from.read(ctx, differing, func(e entry, content []byte) error {
+	// A sparse clone has neither side of what it leaves out.
+	checkedOut := func(e entry) bool {
+		_, exists := w.left[e.path]
+		return exists
+	}
+	err := w.from.read(ctx, differing, checkedOut, func(e entry, content []byte) error {
 		// Git may have checked it out with other line ends.
 		if current, ok := w.current(e.path); !ok || !bytes.Equal(bytes.ReplaceAll(current, []byte("\r\n"), []byte("\n")), content) {
 			w.noteChange(e.path)

@@ -54,8 +54,8 @@ func (e entry) holds(content []byte) bool {
 	return hex.EncodeToString(digest.Sum(nil)) == e.object
 }
 
-// read calls use with the content of each entry that is not too large.
-func (r Revision) read(ctx context.Context, entries []entry, use func(entry, []byte) error) error {
+// read calls use with the content of each entry that is not too large. Needed says which of them the clone must have.
+func (r Revision) read(ctx context.Context, entries []entry, needed func(entry) bool, use func(entry, []byte) error) error {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -80,9 +80,11 @@ func (r Revision) read(ctx context.Context, entries []entry, use func(entry, []b
 	}()
 	answers := bufio.NewReader(pipe)
 	for _, e := range entries {
-		var object string
 		var size int64
-		if _, err := fmt.Fscanf(answers, "%s blob %d\n", &object, &size); err != nil {
+		header, _ := answers.ReadString('\n')
+		if header == e.object+" missing\n" && !needed(e) {
+			continue
+		} else if _, err := fmt.Sscanf(header, e.object+" blob %d", &size); err != nil {
 			return r.incomplete()
 		}
 		content := make([]byte, min(size, maxFileSize))

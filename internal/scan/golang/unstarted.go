@@ -48,6 +48,9 @@ func (r *reader) findUnstarted(programs []*program) {
 		callable := map[subscriber]bool{}
 		for _, near := range append(slices.Clip(pkg.Imports), pkg) {
 			maps.Copy(callable, subscribers[near.Path])
+			for _, behind := range near.Imports { // an interface may stand for a type of another package
+				maps.Copy(callable, subscribers[behind.Path])
+			}
 		}
 		if len(callable)+len(pkg.ClientFiles()) == 0 || lexicon.TestDouble.Has(pkg.Name) || source.IsTest(r.prog.Relative(pkg.Dir)+"/") {
 			return
@@ -78,9 +81,11 @@ func ownerOf(pkg *load.Package, programs []*program) *program {
 		longest = max(longest, shared(p))
 	}
 	nearest := slices.DeleteFunc(slices.Clone(programs), func(p *program) bool { return longest == 0 || shared(p) < longest })
-	// A service often has a command-line tool beside it, which consumes nothing.
+	// A service often has a command-line tool beside it, which consumes nothing but replies.
 	if len(nearest) > 1 {
-		nearest = slices.DeleteFunc(nearest, func(p *program) bool { return len(p.Service.Consumers) == 0 })
+		nearest = slices.DeleteFunc(nearest, func(p *program) bool {
+			return !slices.ContainsFunc(p.Service.Consumers, func(c facts.Consumer) bool { return !c.Queue.IsFresh() })
+		})
 	}
 	if len(nearest) != 1 || len(nearest[0].entry.Filenames()) == 0 {
 		return nil

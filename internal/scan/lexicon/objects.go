@@ -56,7 +56,7 @@ var (
 
 	// Trigger holds the annotations by which a request, a timer or an event runs a method.
 	Trigger = list("makes a framework call a method", ends("mapping listener"), starts("after"),
-		is("scheduled schedules post-construct xxl-job recurring get post put patch delete exception-handler around"))
+		is("scheduled schedules subscribe post-construct xxl-job recurring get post put patch delete exception-handler around"))
 	// DevelopmentProfile holds the profiles that no deployment has.
 	DevelopmentProfile = list("is not deployed", is("test dev local it integration-test"))
 	// HandlerClass holds the classes and namespaces that configuration may register as handlers.

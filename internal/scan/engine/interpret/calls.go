@@ -106,6 +106,14 @@ func (m *Machine) call(n *ir.Node) Value {
 	return m.sendToEach(m.language.Receiver(receiver, c.Name), c)
 }
 
+// ArgumentName gives the variable, field or function by which the source spells an argument of the call that is being made, or "".
+func (m *Machine) ArgumentName(index int) string {
+	if call := m.frame.acting; call != nil && index+1 < len(call.Kids) {
+		return call.Kids[index+1].Text
+	}
+	return ""
+}
+
 // sendToEach makes a call on each object that its receiver may be.
 func (m *Machine) sendToEach(receiver Value, c *Call) Value {
 	if several, ok := receiver.(*Choice); ok && !several.Alternatives[0].When.ReadsMessage() {

@@ -120,11 +120,19 @@ func (cl *client) boundEarly(queue facts.Name) (at facts.Position) {
 	return at
 }
 
-// noteSubscribers takes the functions that are on the way to a new consumer.
+// takesHandler reports whether a function has a parameter that may be one.
+func takesHandler(signature *types.Signature) bool {
+	return slices.ContainsFunc(slices.Collect(signature.Params().Variables()), func(param *types.Var) bool {
+		_, isFunction := underlying(param.Type()).(*types.Signature)
+		return isFunction
+	})
+}
+
+// noteSubscribers takes the functions that are on the way to a new consumer, and that are given its handler.
 func (cl *client) noteSubscribers() {
 	for f := cl.frame; f != nil; f = f.caller {
 		if f.fn != nil && f.fn.body != nil {
-			if declaration, ok := f.fn.body.node.(*ast.FuncDecl); ok {
+			if declaration, ok := f.fn.body.node.(*ast.FuncDecl); ok && takesHandler(f.fn.body.signature) {
 				cl.result.Subscribers[declaration] = true
 			}
 		}

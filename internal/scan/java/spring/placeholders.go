@@ -130,7 +130,7 @@ func (s *scanner) fill(source string, at facts.Position, lookups *int) value {
 	}
 	if strings.Contains(source, "#{") && *lookups > 0 && closing(source[strings.Index(source, "#{")+1:]) > 0 {
 		parts, source = append(parts, s.expand(interpret.Literal(source), at)), ""
-	} else if !deploy.IsName("", source) {
+	} else if unclosed := strings.Contains(source, "${") && closing(source[strings.Index(source, "${")+1:]) < 0; !unclosed && !deploy.IsName("", source) {
 		parts, source = append(parts, &interpret.Unknown{Name: "value", Lost: facts.Step{At: at, What: "this only stands in for a value"}}), ""
 	}
 	return s.Every(append(parts, interpret.Literal(source)), func(parts []value) value { return s.Join(parts...) })

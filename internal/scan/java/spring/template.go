@@ -102,6 +102,10 @@ func (s *scanner) send(template *interpret.Object, c *interpret.Call) {
 	}
 	address := []value{interpret.Unplaced(s.Narrow(template.Fields["exchange"])), interpret.Unplaced(s.Narrow(template.Fields["routingKey"]))}
 	copy(address[3-count:], c.Args[:count-1])
+	// The overloads are easily mixed up, and only its name shows that such a key was meant for an exchange.
+	if key, unknown := s.Narrow(address[1]).(*interpret.Unknown); unknown && count == 2 && strings.HasSuffix(strings.ToLower(s.ArgumentName(0)), "exchange") {
+		address[1] = &interpret.Unknown{Name: s.ArgumentName(0), Lost: key.Lost}
+	}
 	s.Each(c.Args[count-1], func(payload value) value {
 		message := s.asMessage(template, payload)
 		for _, processor := range c.Args[count:] {
