@@ -8,7 +8,7 @@ test:
 race:
 	go test -race -timeout 30m ./internal/... ./test/parity ./test/scanner
 
-# Needs golangci-lint, Biome and actionlint; .ci/run shows how to get them.
+# Needs golangci-lint, Biome, actionlint and ShellCheck; .ci/run shows how to get them.
 lint:
 	go vet ./...
 	go -C examples/shop vet ./...
@@ -16,10 +16,11 @@ lint:
 	cd examples/shop && golangci-lint run
 	biome ci --error-on-warnings site internal/render/preview test/npm/parse-asyncapi.mjs
 	test/npm/node_modules/.bin/tsc --project site
-	actionlint examples/ci/github/*.yml
+	actionlint examples/ci/github/*.yml .github/workflows/*.yml
+	shellcheck ci/*.sh tools/dist/try.sh
 
 install:
-	go install ./cmd/evcatalog
+	go install -ldflags "-X main.release=$(VERSION)" ./cmd/evcatalog
 
 example:
 	go run ./cmd/evcatalog build examples/shop -o _site
@@ -33,9 +34,9 @@ bench:
 	@go run ./tools/bench $(FLAGS)
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+PLATFORMS ?= linux/amd64 linux/arm64 windows/amd64 $(if $(filter Darwin,$(shell uname -s)),darwin/amd64 darwin/arm64)
 
-# make dist VERSION=v1.2.0 CC_linux_arm64=aarch64-linux-gnu-gcc
+# make dist VERSION=v1.2.0. Needs zig.
 dist:
 	go run ./tools/dist -version $(VERSION) $(PLATFORMS)
 	tools/dist/try.sh $(VERSION)

@@ -3,8 +3,10 @@ package main
 import (
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/config"
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/render/report"
 	"github.com/evcatalog/evcatalog/internal/repo/checkout"
@@ -15,14 +17,21 @@ import (
 // writeForCI prints a check's findings as sarif, github or gitlab.
 func writeForCI(w io.Writer, format string, result *pipeline.Result, dirs []string, settings config.Config) error {
 	c, locate := result.Catalog, locatorOf(result, dirs, settings)
+	// These hosts compare a report with the base's themselves, and would take what it lacks for fixed.
+	findings := slices.Clone(c.Findings)
+	for _, f := range c.Suppressed {
+		if f.By == catalog.ByBase {
+			findings = append(findings, f.Finding)
+		}
+	}
 	switch format {
 	case "github":
 		return report.GitHub(w, c, locate)
 	case "gitlab":
-		return report.GitLab(w, c.Findings, locate)
+		return report.GitLab(w, findings, locate)
 	default:
 		log := report.SARIF{Version: version(), Rules: rules.All, Locate: locate, Inconclusive: rules.Conclusive(c, settings.Rules)}
-		return log.Write(w, c.Findings)
+		return log.Write(w, findings)
 	}
 }
 

@@ -66,7 +66,7 @@ Exit codes: 0 clean, 1 findings at error level, 2 could not run.`,
   evcatalog build -o _site        write the catalogue as a static site`,
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 	}
-	root.AddCommand(buildCommand(), serveCommand(), checkCommand(), diffCommand(),
+	root.AddCommand(buildCommand(), serveCommand(), checkCommand(), commentCommand(), diffCommand(),
 		exportCommand(), routeCommand(), scanCommand(), rulesCommand(), initCommand(), versionCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
@@ -114,13 +114,14 @@ func versionCommand() *cobra.Command {
 	}
 }
 
-// release is set by make dist.
+// release is set by make dist and make install.
 var release string
 
 func version() string {
 	if release != "" {
 		return release
 	}
+	// For a build from a clone, the go command puts the commit in it.
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

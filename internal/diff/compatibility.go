@@ -52,7 +52,7 @@ func (c payloadCheck) compareBodies(before wire.Reading, count int) {
 		after.Sent = sent[len(sent)-1]
 	}
 	if wire.OtherMessage(after) && !wire.OtherMessage(before) {
-		c.report("", after, decoded.At, fmt.Sprintf("%s now sends it as %s, and %s decodes %s", c.publisher.Service, after.Sent.Name, c.now.Service, decoded.Name),
+		c.report("", after, c.now.At, fmt.Sprintf("%s now sends it as %s, and %s decodes %s", c.publisher.Service, after.Sent.Name, c.now.Service, decoded.Name),
 			"send the type that the handler decodes, or publish the new one under a key of its own")
 		return
 	}

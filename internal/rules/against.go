@@ -106,7 +106,7 @@ func (s *system) applyBase() {
 		if len(added) > 0 && f.FailsWhenNew && s.Severities[f.Rule] == "" {
 			f.Severity = catalog.Error
 		}
-		return "", len(added) == 0
+		return "", len(added) == 0 && !f.Inconclusive // what cannot be read may be where the change breaks something
 	})
 }
 

@@ -1,11 +1,10 @@
 // Dist builds the release archives and their checksums. Run it from the repository's root.
 //
-// A binary has cgo, and so reads PHP and Java, if it is for this machine or if a C compiler
-// is given for its platform, as in CC_linux_arm64=aarch64-linux-gnu-gcc.
+// Every binary has cgo, and so reads every language. Zig compiles the C, unless a compiler is given
+// for the platform, as in CC_linux_arm64=aarch64-linux-gnu-gcc. Those for macOS are built on a Mac.
 package main
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"flag"
@@ -48,49 +47,69 @@ func run(version, output string, platforms []string) error {
 		}
 		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), name)
 	}
-	return os.WriteFile(filepath.Join(output, "evcatalog_"+version+"_checksums.txt"), []byte(sums.String()), 0o666)
+	installer, err := os.ReadFile("ci/install.sh")
+	return errors.Join(err, os.WriteFile(filepath.Join(output, "install.sh"), installer, 0o666),
+		os.WriteFile(filepath.Join(output, "evcatalog_"+version+"_checksums.txt"), []byte(sums.String()), 0o666))
 }
 
 func release(version, system, arch string) (name string, archive []byte, err error) {
-	binary, withCgo, err := build(version, system, arch)
+	binary, err := build(version, system, arch)
 	if err != nil {
 		return "", nil, err
 	}
 	name = strings.Join([]string{"evcatalog", version, system, arch}, "_")
 	files, err := companions()
+	linked, noticesErr := notices(binary.content, system)
 	extension, pack := ".tar.gz", packTar
 	if system == "windows" {
 		binary.name, extension, pack = binary.name+".exe", ".zip", packZip
 	}
-	archive, packErr := pack(name, append(files, binary))
-	log.Printf("%s%s reads %s", name, extension, map[bool]string{true: "Go, PHP and Java", false: "only Go"}[withCgo])
-	return name + extension, archive, errors.Join(err, packErr)
+	archive, packErr := pack(name, append(files, binary, linked))
+	log.Print(name + extension)
+	return name + extension, archive, errors.Join(err, noticesErr, packErr)
 }
 
-func build(version, system, arch string) (binary file, withCgo bool, err error) {
+// compilerFor links Linux's statically against musl, so that the binary runs on Alpine and on any glibc.
+func compilerFor(system, arch string) (string, error) {
+	if given := os.Getenv("CC_" + system + "_" + arch); given != "" {
+		return given, nil
+	}
+	cpu := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[arch]
+	if system == "darwin" && runtime.GOOS == "darwin" {
+		return "clang", nil // the go command tells it the architecture
+	} else if system == "darwin" {
+		return "", errors.New("it links against Apple's libraries, which zig lacks: build it on a Mac, as .github/workflows/release.yml does")
+	}
+	if _, err := exec.LookPath("zig"); err != nil {
+		return "", errors.New("there is no zig on the PATH: install it, for instance with micromamba from conda-forge")
+	}
+	return "zig cc -target " + cpu + "-" + system + map[string]string{"linux": "-musl", "windows": "-gnu"}[system], nil
+}
+
+func build(version, system, arch string) (file, error) {
+	compiler, err := compilerFor(system, arch)
+	if err != nil {
+		return file{}, err
+	}
 	dir, err := os.MkdirTemp("", "evcatalog-dist")
 	if err != nil {
-		return binary, false, err
+		return file{}, err
 	}
 	defer os.RemoveAll(dir)
-	path, compiler := filepath.Join(dir, "evcatalog"), os.Getenv("CC_"+system+"_"+arch)
-	// With these tags, names are looked up without the C library, as in the builds that have none.
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false",
-		"-tags=netgo,osusergo", "-ldflags=-s -w -X main.release="+version, "-o", path, "./cmd/evcatalog")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0"), os.Stderr
-	if withCgo = compiler != "" || system == runtime.GOOS && arch == runtime.GOARCH; withCgo {
-		cmd.Env = append(cmd.Env, "CGO_ENABLED=1", "CC="+cmp.Or(compiler, os.Getenv("CC")))
-	}
+	path := filepath.Join(dir, "evcatalog")
+	// With these tags, names are looked up without the C library.
+	cmd := exec.Command("go", "build", "-trimpath", "-tags=netgo,osusergo", "-ldflags=-s -w -X main.release="+version, "-o", path, "./cmd/evcatalog")
+	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=1", "CC="+compiler), os.Stderr
 	if err := cmd.Run(); err != nil {
-		return binary, false, err
+		return file{}, err
 	}
 	content, err := os.ReadFile(path)
-	return file{"evcatalog", content, 0o755}, withCgo, err
+	return file{"evcatalog", content, 0o755}, err
 }
 
-// companions are the manual, the schemas and the examples.
+// companions are the manual, the schemas, the examples and what CI runs.
 func companions() (files []file, err error) {
-	for _, top := range []string{"README.md", "docs", "examples", "schema"} {
+	for _, top := range []string{"README.md", "ci", "docs", "examples", "schema"} {
 		err = errors.Join(err, fs.WalkDir(os.DirFS("."), top, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || !entry.Type().IsRegular() {
 				if err == nil && entry.Name() == "_site" {

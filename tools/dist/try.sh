@@ -16,3 +16,6 @@ cd "$elsewhere/$name"
 test "$(./evcatalog version)" = "evcatalog version $version"
 ./evcatalog build examples/shop
 grep -q '"verdict": "unhandled"' _site/catalog.json
+./evcatalog export examples/mixed > mixed.json
+for language in go java php; do grep -q "\"language\": \"$language\"" mixed.json; done
+grep -q 'tree-sitter' NOTICES.txt

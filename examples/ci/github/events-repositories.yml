@@ -28,14 +28,7 @@ jobs:
         with:
           go-version: "1.26"
           cache: false
-      - name: Install evcatalog
-        env:
-          URL: ${{ vars.EVCATALOG_CLONE_URL }}
-          REF: ${{ vars.EVCATALOG_REF }}
-        run: |
-          git clone --quiet "${URL:?set the variable EVCATALOG_CLONE_URL}" "$RUNNER_TEMP/evcatalog"
-          git -C "$RUNNER_TEMP/evcatalog" checkout --quiet "${REF:-HEAD}"
-          go -C "$RUNNER_TEMP/evcatalog" install ./cmd/evcatalog
+      - uses: acme/evcatalog/ci/install@v1.0.0
       - name: Download the contracts and the libraries
         env:
           GOPRIVATE: github.com/${{ github.repository_owner }}
@@ -66,14 +59,7 @@ jobs:
         with:
           go-version: "1.26"
           cache: false
-      - name: Install evcatalog
-        env:
-          URL: ${{ vars.EVCATALOG_CLONE_URL }}
-          REF: ${{ vars.EVCATALOG_REF }}
-        run: |
-          git clone --quiet "${URL:?set the variable EVCATALOG_CLONE_URL}" "$RUNNER_TEMP/evcatalog"
-          git -C "$RUNNER_TEMP/evcatalog" checkout --quiet "${REF:-HEAD}"
-          go -C "$RUNNER_TEMP/evcatalog" install ./cmd/evcatalog
+      - uses: acme/evcatalog/ci/install@v1.0.0
       - uses: actions/download-artifact@v5
         with:
           pattern: facts-*

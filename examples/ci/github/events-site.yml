@@ -24,14 +24,7 @@ jobs:
         with:
           go-version: "1.26"
           cache: false
-      - name: Install evcatalog
-        env:
-          URL: ${{ vars.EVCATALOG_CLONE_URL }}
-          REF: ${{ vars.EVCATALOG_REF }}
-        run: |
-          git clone --quiet "${URL:?set the variable EVCATALOG_CLONE_URL}" "$RUNNER_TEMP/evcatalog"
-          git -C "$RUNNER_TEMP/evcatalog" checkout --quiet "${REF:-HEAD}"
-          go -C "$RUNNER_TEMP/evcatalog" install ./cmd/evcatalog
+      - uses: acme/evcatalog/ci/install@v1.0.0
       - name: Take the saved topology
         run: |
           if git show origin/evcatalog-topology:topology.json > "$RUNNER_TEMP/topology.json"; then

@@ -14,9 +14,9 @@
       echo "machine $CI_SERVER_HOST login gitlab-ci-token password $CI_JOB_TOKEN" > ~/.netrc
       download() { git ls-files go.mod '*/go.mod' | while read -r file; do go -C "$(dirname "$file")" mod download; done; }
     - |
-      git clone --quiet "${EVCATALOG_CLONE_URL:?set the variable EVCATALOG_CLONE_URL}" "$work/evcatalog"
-      git -C "$work/evcatalog" checkout --quiet "${EVCATALOG_REF:-HEAD}"
-      go -C "$work/evcatalog" install ./cmd/evcatalog
+      curl --silent --show-error --fail --location --output "$work/install.sh" "${EVCATALOG_RELEASES:?set this variable}/${EVCATALOG_VERSION:?set this variable}/install.sh"
+      sh "$work/install.sh" "$EVCATALOG_RELEASES" "$EVCATALOG_VERSION" "$work/evcatalog"
+      export PATH="$work/evcatalog:$PATH"
 
 events:scan:
   extends: .evcatalog-repositories
@@ -64,12 +64,4 @@ events:merge-request-across-repositories:
       curl --silent --show-error --fail --location --header "JOB-TOKEN: $CI_JOB_TOKEN" --output "$work/facts.tar.gz" "$FACTS_URL"
       tar -xzf "$work/facts.tar.gz" -C "$work"
       export EVCATALOG_FACTS="$work/facts"
-    - download
-    # A base that cannot be checked must not block the merge request that mends it.
-    - |
-      git worktree add --quiet --detach "$work/base" "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
-      if (cd "$work/base" && download && evcatalog check --write-baseline "$work/baseline.json" > /dev/null); then
-        evcatalog check --baseline "$work/baseline.json"
-      else
-        evcatalog check
-      fi
+    - evcatalog check --download --against "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"

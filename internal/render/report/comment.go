@@ -57,6 +57,13 @@ func (c Comment) Write(out io.Writer) error {
 	return err
 }
 
+const breaksNothing = "✅ **This change breaks nothing that was verified.**"
+
+// SaysNothing reports whether a comment is about a change that does not touch messaging.
+func SaysNothing(comment string) bool {
+	return strings.Contains(comment, breaksNothing) && strings.Contains(comment, "\n"+nothingChanged) && !strings.Contains(comment, "\n- ")
+}
+
 func (c Comment) verdict() string {
 	failing := 0
 	for _, f := range c.Findings {
@@ -72,7 +79,7 @@ func (c Comment) verdict() string {
 	case c.Inconclusive != nil:
 		return "❌ **The check proves nothing:** " + markdownSentence(c.Inconclusive.Error())
 	case c.Changes != nil:
-		return "✅ **This change breaks nothing that was verified.**"
+		return breaksNothing
 	}
 	return "✅ **No finding fails the check.**"
 }

@@ -29,9 +29,11 @@ type statement struct {
 	details []statement
 }
 
+const nothingChanged = "No event, publisher, receiver, verdict, payload field, queue or exchange changed"
+
 func (w diffWording) summary() string {
 	if w.Empty() {
-		return "No event, publisher, receiver, verdict, payload field, queue or exchange changed"
+		return nothingChanged
 	}
 	var parts []string
 	for _, p := range []struct {

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
@@ -61,6 +62,8 @@ func (r *resolver) downloadAmong(ctx context.Context, m *Module, candidates []mo
 		if i < 0 { // the go command's own words are left out, as they may hold a proxy's credentials
 			r.prog.problems = append(r.prog.problems, facts.Problem{
 				At: facts.Position{File: r.prog.Relative(filepath.Join(m.Dir, "go.mod"))}, Message: name + " could not be downloaded",
+				// Without the contracts, the events that would be gaps are not known.
+				Omits: facts.OmitsFile, Broken: r.opts.IsContracts(&Package{Path: strings.Split(name, "@")[0], Origin: Dependency}),
 				Fix: "run go mod download " + name + " to see why; a private module needs GOPRIVATE and access to its repository",
 			})
 			continue
