@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,11 +18,12 @@ import (
 )
 
 // runner runs the shell steps of the CI recipes as they are written. The repositories
-// under host stand for https://git.test, and evcatalog is on the path already.
+// under host stand for https://git.test, and a local server has the releases and the API for comments.
 type runner struct {
 	*testing.T
 	host, artifacts string
 	env             map[string]string
+	forge           *forgeMock
 }
 
 func readRecipe[T any](t *testing.T, name string) (recipe T) {
@@ -55,27 +57,72 @@ func clone(repository, ref, dir string) string {
 	return fmt.Sprintf("git clone --quiet --branch %q https://git.test/%s.git %q", ref, repository, dir)
 }
 
-func installs(script string) bool { return strings.Contains(script, "install ./cmd/evcatalog") }
+// checkout is as shallow as GitHub's, and for a pull request has the commit that merges it.
+func (r runner) checkout(repository, ref string) string {
+	if ref == "main" {
+		return clone(repository, ref, ".")
+	}
+	return fmt.Sprintf(`cd %q && git checkout -q -B merged main && git -c user.name=a -c user.email=a@example.com merge -q --no-ff -m Merge %q && git checkout -q main
+		cd - && %s --depth 1`, filepath.Join(r.host, repository+".git"), ref, clone(repository, "merged", "."))
+}
+
+// composite runs the steps of one of our actions. It leaves in env what they add to the path.
+func (r runner) composite(dir, workspace string, env, contexts map[string]string) (log string, failure error) {
+	action := readRecipe[struct {
+		Inputs map[string]struct{ Default string }
+		Runs   githubJob
+	}](r.T, filepath.Join("..", "..", "cmd", "evcatalog", dir, "action.yml"))
+	for name, input := range action.Inputs {
+		contexts["inputs."+name] = cmp.Or(contexts["inputs."+name], expand(input.Default, contexts))
+	}
+	env["GITHUB_ACTION_PATH"], _ = filepath.Abs(dir)
+	env["GITHUB_PATH"], env["GITHUB_STEP_SUMMARY"] = filepath.Join(env["RUNNER_TEMP"], "path"), filepath.Join(r.artifacts, "summary.md")
+	head, _ := r.shell(workspace, "git rev-parse HEAD", env)
+	env["GITHUB_SHA"] = strings.TrimSpace(head)
+	for _, step := range action.Runs.Steps {
+		stepEnv := maps.Clone(env)
+		for name, value := range step.Env {
+			stepEnv[name] = expand(value, contexts)
+		}
+		if failure == nil || strings.Contains(step.If, "!cancelled()") {
+			output, err := r.shell(workspace, step.Run, stepEnv)
+			log, failure = log+output, cmp.Or(failure, err)
+		}
+		if added, err := os.ReadFile(env["GITHUB_PATH"]); err == nil {
+			env["PATH"] = strings.TrimSpace(string(added)) + ":" + r.env["PATH"]
+		}
+	}
+	return log, failure
+}
+
+// expand knows contexts, and the first of several that is set.
+func expand(text string, contexts map[string]string) string {
+	return expression.ReplaceAllStringFunc(text, func(found string) (value string) {
+		for _, name := range strings.Fields(found) {
+			value = cmp.Or(value, contexts[name])
+		}
+		return value
+	})
+}
 
 type githubJob struct {
 	Env      map[string]string
 	Strategy struct{ Matrix struct{ Repository []string } }
 	Steps    []struct {
-		Uses, Run       string
+		Uses, Run, If   string
 		With, Env       map[string]string
 		ContinueOnError bool `yaml:"continue-on-error"`
 	}
 }
 
-var expression = regexp.MustCompile(`\$\{\{ (\S+) \}\}`)
+var expression = regexp.MustCompile(`\$\{\{ .*? \}\}`)
 
 // github runs a job of a repository's workflow at a branch, and does the work of the actions that it uses.
 func (r runner) github(job githubJob, repository, ref string, contexts map[string]string) (log string, err error) {
 	env, workspace := r.machine()
 	contexts["runner.temp"], contexts["github.workspace"] = env["RUNNER_TEMP"], workspace
-	expand := func(text string) string {
-		return expression.ReplaceAllStringFunc(text, func(found string) string { return contexts[strings.Fields(found)[1]] })
-	}
+	contexts["github.action_ref"], contexts["github.action_repository"] = "v1.0.0", "acme/evcatalog"
+	expand := func(text string) string { return expand(text, contexts) }
 	for _, step := range job.Steps {
 		script, stepEnv := step.Run, maps.Clone(env)
 		for _, given := range []map[string]string{job.Env, step.Env} {
@@ -84,12 +131,19 @@ func (r runner) github(job githubJob, repository, ref string, contexts map[strin
 			}
 		}
 		switch action, _, _ := strings.Cut(step.Uses, "@"); {
-		case installs(script), action == "actions/setup-go":
+		case action == "actions/setup-go":
+			continue
+		case strings.HasPrefix(action, "acme/evcatalog"):
+			output, err := r.composite(filepath.Join("../..", strings.TrimPrefix(action, "acme/evcatalog")), workspace, stepEnv, contexts)
+			if log += output; err != nil {
+				return log, err
+			}
+			env["PATH"] = stepEnv["PATH"]
 			continue
 		case action == "actions/checkout" && step.With["repository"] != "":
 			script = clone(expand(step.With["repository"]), cmp.Or(step.With["ref"], "main"), cmp.Or(step.With["path"], "."))
 		case action == "actions/checkout":
-			script = clone(repository, ref, ".")
+			script = r.checkout(repository, ref)
 		case action == "actions/upload-artifact":
 			script = fmt.Sprintf("cp -R %q %q", expand(step.With["path"]), filepath.Join(r.artifacts, expand(step.With["name"])))
 		case action == "actions/download-artifact":
@@ -126,10 +180,6 @@ func (r runner) gitlab(extended, job gitlabJob, repository, ref string, variable
 		script = append(script, fmt.Sprintf(`cp -R %q/. .; trap 'cd "$CI_PROJECT_DIR" && cp -R %s %[1]q' EXIT`,
 			r.artifacts, strings.Join(job.Artifacts.Paths, " ")))
 	}
-	for _, step := range append(extended.BeforeScript, job.Script...) {
-		if !installs(step) {
-			script = append(script, step)
-		}
-	}
+	script = slices.Concat(script, extended.BeforeScript, job.Script)
 	return r.shell(workspace, strings.Join(script, "\n"), env)
 }

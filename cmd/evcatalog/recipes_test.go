@@ -4,16 +4,20 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"go.yaml.in/yaml/v4"
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
 )
@@ -62,7 +66,17 @@ func company(t *testing.T) runner {
 		git(t, contracts, "commit", "--quiet", "--all", "--message", "Add a key")
 	}
 	git(t, contracts, "checkout", "--quiet", "main")
-	return runner{t, host, t.TempDir(), map[string]string{"GOPROXY": "file://" + proxy, "GOSUMDB": "off", "GOFLAGS": "-modcacherw", "GOCACHE": t.TempDir()}}
+	shipping := filepath.Join(host, "acme/shipping.git")
+	for branch, source := range map[string]string{"tidy": consumes + "\n// The end.\n", "gap": strings.Replace(consumes, "== contracts.Placed", `== "order.held"`, 1)} {
+		git(t, shipping, "checkout", "--quiet", "-b", branch, "main")
+		writeFiles(t, shipping, map[string]string{"cmd/worker/main.go": source})
+		git(t, shipping, "commit", "--quiet", "--all", "--message", "Change the worker")
+	}
+	git(t, shipping, "checkout", "--quiet", "main")
+	forge := newForge(t)
+	env := forge.environment(t)
+	maps.Copy(env, map[string]string{"GOPROXY": "file://" + proxy, "GOSUMDB": "off", "GOFLAGS": "-modcacherw", "GOCACHE": t.TempDir()})
+	return runner{t, host, t.TempDir(), env, forge}
 }
 
 func (r runner) passes(log string, err error) {
@@ -114,4 +128,70 @@ func TestGitLabRecipeForManyRepositories(t *testing.T) {
 	r.passes(r.gitlab(shared, jobs["events:join"], "acme/catalogue", "main", variables))
 	r.passes(r.gitlab(shared, check, "acme/contracts", "harmless", variables))
 	r.failsForTheGap(r.gitlab(shared, check, "acme/contracts", "gap", variables))
+}
+
+// keepsOneComment takes a job that runs for a branch of shipping. Only the contracts, which it has to download, show the gap.
+func (r runner) keepsOneComment(job func(branch, token string) (string, error)) {
+	for _, step := range []struct {
+		branch, token, inLog, inComment string
+	}{
+		{"tidy", writingToken, "", ""},
+		{"gap", readingToken, "usual for a fork", ""},
+		{"gap", writingToken, "has no handler", "❌"},
+		{"tidy", writingToken, "up to date", "✅"},
+	} {
+		log, err := job(step.branch, step.token)
+		comments := r.forge.ours()
+		if (err != nil) != (step.branch == "gap") || !strings.Contains(log, step.inLog) || strings.Contains(log, step.token) {
+			r.Fatalf("%+v: %v\n%s", step, err, log)
+		}
+		if len(comments) != min(len(step.inComment), 1) || !strings.Contains(strings.Join(comments, ""), step.inComment) {
+			r.Fatalf("%+v: the comments are %q", step, comments)
+		}
+	}
+}
+
+func TestTheGitHubAction(t *testing.T) {
+	r, check := company(t), readRecipe[struct{ Jobs map[string]githubJob }](t, "github/events-pull-request.yml").Jobs["check"]
+	job := func(branch, token string) (string, error) {
+		return r.github(check, "acme/shipping", branch, map[string]string{"github.token": token})
+	}
+	r.keepsOneComment(job)
+
+	r.env["GOPROXY"] = "off"
+	if log, err := job("gap", writingToken); err == nil || !strings.Contains(log, "could not be downloaded") {
+		t.Errorf("without its contracts, the gap must not pass: %v\n%s", err, log)
+	}
+	r.forge.files["evcatalog_v1.0.0_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz"] = []byte("swapped")
+	if log, err := job("tidy", writingToken); err == nil || !strings.Contains(log, "does not have the digest") {
+		t.Errorf("a changed archive must not be installed: %v\n%s", err, log)
+	}
+}
+
+func TestTheGitLabTemplate(t *testing.T) {
+	r := company(t)
+	text, _ := os.ReadFile("../../ci/gitlab.yml")
+	header, body, _ := strings.Cut(string(text), "\n---\n")
+	var spec struct {
+		Spec struct {
+			Inputs map[string]struct{ Default string }
+		}
+	}
+	err := yaml.Unmarshal([]byte(header), &spec)
+	given := map[string]string{"version": "v1.0.0", "releases": r.env["EVCATALOG_RELEASES"]}
+	for name, input := range spec.Spec.Inputs {
+		body = strings.ReplaceAll(body, "$[[ inputs."+name+" ]]", cmp.Or(given[name], input.Default))
+	}
+	var jobs map[string]gitlabJob
+	if err = cmp.Or(err, yaml.Unmarshal([]byte(body), &jobs)); err != nil {
+		t.Fatal(err)
+	}
+	job := jobs["evcatalog ."]
+	job.Artifacts.Paths, r.env["GITHUB_API_URL"] = nil, ""
+	delete(job.Variables, "GOPRIVATE")
+	r.keepsOneComment(func(branch, token string) (string, error) {
+		return r.gitlab(job, job, "acme/shipping", branch, map[string]string{
+			"CI_API_V4_URL": r.forge.URL + "/api/v4", "CI_DEFAULT_BRANCH": "main", "CI_OPEN_MERGE_REQUESTS": "acme/shipping!5", "EVCATALOG_COMMENT_TOKEN": token,
+		})
+	})
 }

@@ -30,6 +30,8 @@ type Break struct {
 	Involves []string       `json:"involves,omitempty"`
 	Related  []catalog.Note `json:"related,omitempty"`
 	Fix      string         `json:"fix"`
+	// Doubtful is set where the cause may lie in the scan, and not in the change.
+	Doubtful bool `json:"-"`
 	// Symptoms are the parts of the head in which it also shows.
 	Symptoms Symptoms `json:"-"`
 }
@@ -173,11 +175,8 @@ func (f *breakFinder) mayStillPublish(e *catalog.Event) bool {
 // newlyUnread gives the problem that keeps the head's scan from a service that the base's has read.
 func (f *breakFinder) newlyUnread(service string) (catalog.Note, bool) {
 	for _, p := range f.head.Problems {
-		// A service of another language may have another name, and have taken its folder.
-		concerns := p.Unscanned == service || p.Omits != "" || p.Stopped
-		if s := f.base.services[service]; p.Unscanned != service && !p.Broken && !p.Stopped && (s == nil || !inFolder(s.Dir, p.At.File)) {
-			concerns = false
-		}
+		s := f.base.services[service]
+		concerns := p.Unscanned == service || p.Broken || p.Stopped || p.Kind == catalog.InSource && s != nil && inProject(s.Dir, p.At.File)
 		known := func(old catalog.Problem) bool {
 			return old.At.File == p.At.File && old.Omits == p.Omits && old.Stopped == p.Stopped
 		}
@@ -188,8 +187,10 @@ func (f *breakFinder) newlyUnread(service string) (catalog.Note, bool) {
 	return catalog.Note{}, false
 }
 
-func inFolder(dir, file string) bool {
-	return dir == "." || file == dir || strings.HasPrefix(file, dir+"/")
+// inProject reports whether a file is in a program's folder or, for a program under cmd, in the one around that.
+func inProject(dir, file string) bool {
+	dir, _, _ = strings.Cut("/"+dir+"/", "/cmd/")
+	return dir == "/./" || strings.HasPrefix("/"+file+"/", strings.TrimSuffix(dir, "/")+"/")
 }
 
 func (f *breakFinder) newlyUnresolved() []catalog.Unresolved {
@@ -213,6 +214,11 @@ func (f *breakFinder) unverified(was flow, service string, why catalog.Note, now
 	b.Message = fmt.Sprintf("%s handled %s, and this change leaves that unverified", service, b.events(was))
 	b.Fix = "make the code plain again, or say what it does with //evcatalog:handles KEY or //evcatalog:ignore KEY REASON"
 	b.Symptoms.Deliveries = append(b.Symptoms.Deliveries, now)
+	if now != nil && now.Verdict == facts.Unhandled {
+		b.Message, b.Fix = fmt.Sprintf("%s no longer handles %s, and still gets that", service, b.events(was)), "handle it again, or remove the binding too"
+	}
+	// Nothing that the change's author can do keeps the scan from reaching its own limits.
+	b.Doubtful = slices.ContainsFunc(f.head.Problems, func(p catalog.Problem) bool { return p.Stopped && p.Note == why })
 }
 
 // about gives the break with a cause, which may be one that other events have too. The pointer lasts until the next call.

@@ -13,7 +13,7 @@ import (
 // Compare says what changes from one catalogue to the next, and which of that breaks something.
 func Compare(before, after *catalog.Catalog) *Diff {
 	d := Changes(before, after)
-	d.Breaking = FindBreaks(before, after, Evidence{}).All
+	d.Breaking = slices.DeleteFunc(FindBreaks(before, after, Evidence{}).All, func(b Break) bool { return b.Doubtful })
 	return d
 }
 

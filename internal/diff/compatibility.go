@@ -22,35 +22,48 @@ type payloadCheck struct {
 func (f *breakFinder) comparePayloads(was, now flow) {
 	for _, p := range now.Event.Publishers {
 		c := payloadCheck{f, was, now, p, map[[2]string]bool{}}
-		// Publishers that disagreed in the base are held to what each sent itself.
-		own := slices.DeleteFunc(slices.Clone(was.Event.Publishers), func(old catalog.Publisher) bool { return old.Service != p.Service })
-		if slices.ContainsFunc(own, func(old catalog.Publisher) bool { return slices.Equal(old.Payloads, p.Payloads) }) {
-			own = slices.DeleteFunc(own, func(old catalog.Publisher) bool { return !slices.Equal(old.Payloads, p.Payloads) })
-		} else if len(own) == 0 {
-			own = was.Event.Publishers
-		}
-		for i := 0; i < len(own) && i < 1; i++ {
-			for _, before := range wire.Readings(f.base.Type, was.Decodes, own[i].Payloads) {
-				c.compareBodies(before, len(wire.Structs(f.base.Type, own[i].Payloads)))
+		if old, found := predecessorOf(p, was); found {
+			for _, before := range wire.Readings(f.base.Type, was.Decodes, old.Payloads) {
+				c.compareBodies(before, old)
 			}
 		}
 	}
 }
 
-// compareBodies takes one of the base's readings, and the number of types that were sent with it.
-func (c payloadCheck) compareBodies(before wire.Reading, count int) {
-	decoded, found := successorOfType(before.Decoded, wire.Structs(c.head.Type, c.now.Decodes))
-	sent := wire.Structs(c.head.Type, c.publisher.Payloads)
-	if !found || len(sent) < count {
+// predecessorOf gives the base's publisher whose payload one of the head's has to fit: the likest of its own service.
+// A new service is held to another's only where the handler takes one kind of body, with or without an envelope.
+func predecessorOf(p catalog.Publisher, was flow) (best catalog.Publisher, found bool) {
+	most := 0
+	for _, old := range was.Event.Publishers {
+		fit := 0
+		for weight, holds := range []bool{len(was.Decodes) <= 2, old.Service == p.Service, old.At.File == p.At.File, slices.Equal(old.Payloads, p.Payloads)} {
+			if holds {
+				fit += 1 << weight
+			}
+		}
+		if fit > most && (old.Service == p.Service || len(was.Decodes) <= 2) {
+			best, most = old, fit
+		}
+	}
+	return best, most > 0
+}
+
+// compareBodies takes one of the base's readings of what a publisher sent.
+func (c payloadCheck) compareBodies(before wire.Reading, old catalog.Publisher) {
+	without := func(all []catalog.Type, ids []string) []catalog.Type {
+		return slices.DeleteFunc(all, func(t catalog.Type) bool { return slices.Contains(ids, t.ID) })
+	}
+	decoded, stillDecoded := successorOfType(before.Decoded, c.now.Decodes, c.head.Type, without(wire.Structs(c.head.Type, c.now.Decodes), c.was.Decodes))
+	// Another type has taken this one's place only if as many have come as have gone.
+	came := without(wire.Structs(c.head.Type, c.publisher.Payloads), old.Payloads)
+	if len(came) != len(without(wire.Structs(c.base.Type, old.Payloads), c.publisher.Payloads)) {
+		came = nil
+	}
+	sent, stillSent := successorOfType(before.Sent, c.publisher.Payloads, c.head.Type, came)
+	if !stillDecoded || !stillSent {
 		return
 	}
-	readings := wire.Readings(c.head.Type, c.now.Decodes, c.publisher.Payloads)
-	after := wire.Reading{Decoded: decoded}
-	if i := slices.IndexFunc(readings, func(r wire.Reading) bool { return r.Decoded.ID == decoded.ID }); i >= 0 {
-		after = readings[i]
-	} else if after.Sent, found = successorOfType(before.Sent, sent); !found {
-		after.Sent = sent[len(sent)-1]
-	}
+	after := wire.Reading{Decoded: decoded, Sent: sent}
 	if wire.OtherMessage(after) && !wire.OtherMessage(before) {
 		c.report("", after, c.now.At, fmt.Sprintf("%s now sends it as %s, and %s decodes %s", c.publisher.Service, after.Sent.Name, c.now.Service, decoded.Name),
 			"send the type that the handler decodes, or publish the new one under a key of its own")
@@ -59,8 +72,11 @@ func (c payloadCheck) compareBodies(before wire.Reading, count int) {
 	c.compareFields(before, after, "")
 }
 
-// successorOfType finds the type with the same name, else the only one, else the one that is most like it.
-func successorOfType(old catalog.Type, all []catalog.Type) (best catalog.Type, found bool) {
+// successorOfType finds the same type among the IDs; else of those that are new the only one, or the one that is most like it.
+func successorOfType(old catalog.Type, ids []string, types map[string]catalog.Type, all []catalog.Type) (best catalog.Type, found bool) {
+	if slices.Contains(ids, old.ID) {
+		return types[old.ID], true
+	}
 	most := 0.0
 	for _, t := range all {
 		score := wire.Likeness(old, t)

@@ -81,7 +81,8 @@ func (f *breakFinder) explain(was flow, now *flow, service string, l loss) (loss
 			l.why = catalog.Note{At: p.At, Message: fmt.Sprintf("%s now publishes %s on %s", p.Service, l.Event.Quoted(), catalog.ExchangeTitle(l.Event.Exchange))}
 			l.fix = "change both ends, and publish under both names until the consumer is deployed"
 		}
-		return l, l.Event != nil || !f.mayStillPublish(was.Event)
+		// That a key with a run-time part might have been this one does not show that it ever was.
+		return l, len(was.Event.Publishers) > 0 && !was.Conditional && (l.Event != nil || !f.mayStillPublish(was.Event))
 	}
 	l.Event, l.fix = sent, "bind the queue again, or remove the handler too"
 	l.why = catalog.Note{Message: "the base has this way in, and the head does not: " + was.Via[len(was.Via)-1].Describe()}

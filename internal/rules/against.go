@@ -40,8 +40,11 @@ func (s *system) breaksOf(rule string) (findings []finding) {
 			continue
 		}
 		f := finding{Finding: catalog.Finding{
-			At: b.At, Subject: b.Subject, Message: b.Message, Involves: slices.Clone(b.Involves), Related: b.Related, Fix: b.Fix, FailsWhenNew: true,
+			At: b.At, Subject: b.Subject, Message: b.Message, Involves: slices.Clone(b.Involves), Related: b.Related, Fix: b.Fix, FailsWhenNew: !b.Doubtful,
 		}}
+		if b.Doubtful {
+			f.Severity = catalog.Warning
+		}
 		if len(b.Keys) > 1 {
 			f.Keys = b.Keys
 		}

@@ -30,6 +30,9 @@ var unmatchedBinding = Rule{
 			if len(meant) == 0 && (vague || !inSight) || s.mayHaveMore(publishes, b.Exchange) && (len(meant) == 0 || len(receivers) == 0) {
 				continue
 			}
+			if slices.ContainsFunc(b.LetsIn, func(ref catalog.EventRef) bool { return s.event[ref].Retired != "" }) {
+				continue // retired-event says so
+			}
 			f := s.aboutBinding(b)
 			f.Message = fmt.Sprintf("%s is bound to %s with %q, which matches no known event", b.Destination, b.Exchange, b.Key)
 			f.Fix = s.orRemove("if its publisher is not scanned, add the key to the contracts", "else remove the binding", publishes, b.Exchange)

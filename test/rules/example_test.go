@@ -15,6 +15,7 @@ import (
 //
 //	SERVICE/main.go   the body of a main function, which has ch, msg and work
 //	any other path    a file as it is; definitions.json is read, and broker.json is loaded into a real node
+//	change            for a rule that needs --against, the lines of a case that make the head; each case is then a change too
 //	output            what check prints for the example, without the summary
 //	case NAME         a variation, a line for each change and each finding; with no finding it is a near miss
 //
@@ -24,6 +25,7 @@ type example struct {
 	archive *txtar.Archive
 	files   map[string]string
 	output  *txtar.File
+	change  string
 	cases   []txtar.File
 }
 
@@ -38,6 +40,8 @@ func readExample(t *testing.T, rule string) *example {
 		switch {
 		case f.Name == "output":
 			e.output = &e.archive.Files[i]
+		case f.Name == "change":
+			e.change = string(f.Data)
 		case strings.HasPrefix(f.Name, "case "):
 			e.cases = append(e.cases, f)
 		default:
@@ -83,9 +87,8 @@ func work(v any) error { _, err := os.Stdout.Write(v.([]byte)); return err }
 `
 )
 
-func writeFiles(t *testing.T, files map[string]string) (dir string) {
+func writeFiles(t *testing.T, dir string, files map[string]string) {
 	t.Helper()
-	dir = t.TempDir()
 	write := func(name, text string) {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -107,5 +110,4 @@ func writeFiles(t *testing.T, files map[string]string) (dir string) {
 		}
 		write(name, text)
 	}
-	return dir
 }

@@ -5,10 +5,12 @@ package rules_test
 
 import (
 	"bytes"
+	"context"
 	"flag"
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,6 +24,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/pipeline"
 	"github.com/evcatalog/evcatalog/internal/render/report"
+	"github.com/evcatalog/evcatalog/internal/repo/revision"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/test/rabbittest"
 )
@@ -36,9 +39,15 @@ func TestMain(m *testing.M) {
 // advice holds the rules that nearly any small program breaks. They count only in their own examples.
 var advice = []string{"no-publisher-confirms", "not-mandatory", "no-dead-letter", "no-prefetch"}
 
-func check(t *testing.T, rule string, files map[string]string) (c *catalog.Catalog, vhost string) {
+// check judges the files against the example's own, if that has a change.
+func (e *example) check(t *testing.T, rule string, files map[string]string) (c *catalog.Catalog, vhost string) {
 	t.Helper()
-	dir := writeFiles(t, files)
+	dir, run := t.TempDir(), pipeline.Run
+	if e.change != "" {
+		writeFiles(t, dir, e.files)
+		run = commit(t, dir)
+	}
+	writeFiles(t, dir, files)
 	in := pipeline.Input{Dirs: []string{dir}, Progress: func(string) {}}
 	if files[config.FileName] != "" {
 		var err error
@@ -58,7 +67,7 @@ func check(t *testing.T, rule string, files map[string]string) (c *catalog.Catal
 		node.Import(t, vhost, []byte(files["broker.json"]))
 		in.Config.Vhost, in.Broker = vhost, broker.Connection{URL: node.AdminURL(), Vhost: vhost, Timeout: time.Minute, Now: time.Now()}
 	}
-	g, err := pipeline.Run(t.Context(), in)
+	g, err := run(t.Context(), in)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,6 +75,22 @@ func check(t *testing.T, rule string, files map[string]string) (c *catalog.Catal
 		return f.Rule != rule && slices.Contains(advice, f.Rule)
 	})
 	return g.Catalog, vhost
+}
+
+// commit gives a function that judges later changes to a folder.
+func commit(t *testing.T, dir string) func(context.Context, pipeline.Input) (*pipeline.Result, error) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "sh", "-c", "git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm base")
+	cmd.Dir = dir
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return func(ctx context.Context, in pipeline.Input) (*pipeline.Result, error) {
+		in.Stdin = strings.NewReader("")
+		return pipeline.RunAgainst(ctx, in, pipeline.Base{Name: "HEAD", Settle: func(base *revision.Copy) (pipeline.Input, error) {
+			return pipeline.Input{Dirs: []string{base.Dir}}, nil
+		}})
+	}
 }
 
 func printed(t *testing.T, c *catalog.Catalog) string {
@@ -79,7 +104,9 @@ func TestExamples(t *testing.T) {
 	for _, rule := range rules.All {
 		t.Run(rule.ID, func(t *testing.T) {
 			e := readExample(t, rule.ID)
-			c, vhost := check(t, rule.ID, e.files)
+			changed := maps.Clone(e.files)
+			vary(t, changed, e.change)
+			c, vhost := e.check(t, rule.ID, changed)
 			output := printed(t, c)
 			if vhost != "" {
 				output = strings.ReplaceAll(output, vhost, "%2F")
@@ -100,7 +127,7 @@ func TestExamples(t *testing.T) {
 				t.Run(variation.Name, func(t *testing.T) {
 					files := maps.Clone(e.files)
 					want := vary(t, files, string(variation.Data))
-					c, _ := check(t, rule.ID, files)
+					c, _ := e.check(t, rule.ID, files)
 					expectFindings(t, c, want)
 				})
 			}

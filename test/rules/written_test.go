@@ -38,6 +38,8 @@ func TestReferenceIsUpToDate(t *testing.T) {
 			for _, f := range e.archive.Files {
 				if language := strings.TrimPrefix(filepath.Ext(f.Name), "."); filepath.Base(f.Name) == "main.go" {
 					fmt.Fprintf(&page, "\n```go\n// %s\n%s```\n", f.Name, f.Data)
+				} else if f.Name == "change" {
+					fmt.Fprintf(&page, "\nThe change:\n\n```\n%s```\n", f.Data)
 				} else if e.files[f.Name] != "" {
 					fmt.Fprintf(&page, "\n`%s`:\n\n```%s\n%s```\n", f.Name, language, f.Data)
 				}

@@ -27,8 +27,10 @@ SENT
 -- billing/src/main/java/billing/Billing.java --
 package billing;
 import org.springframework.amqp.rabbit.annotation.*;
+import org.springframework.amqp.support.converter.*;
 record Paid(String id, String email) {}
 @SpringBootApplication class Billing {
+    @Bean MessageConverter json() { return new Jackson2JsonMessageConverter(); }
     @Autowired Store store;
     @RabbitListener(bindings = @QueueBinding(value = @Queue("q"), exchange = @Exchange(name = "amq.topic", type = "topic"), key = "paid"))
     void on(Paid paid) { store.save(paid.id(), paid.email()); }

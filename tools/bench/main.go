@@ -22,10 +22,12 @@ type bench struct {
 	binary, scratch string
 }
 
-// result is what the three commands cost on one system.
+// result is what the commands cost on one system.
 type result struct {
 	events              int
 	gofmt, check, build cost
+	// against is a check of a change to one service.
+	against cost
 }
 
 func main() {
@@ -78,8 +80,11 @@ func (b bench) measureSystem(events int) (r result, err error) {
 	if err := b.shape.Write(dir, events); err != nil {
 		return r, err
 	}
-	var gofmt, check, build []cost
-	for range b.runs { // in turns, so that a busy moment slows all three alike
+	if err := changeOneService(dir); err != nil {
+		return r, err
+	}
+	var gofmt, check, against, build []cost
+	for range b.runs { // in turns, so that a busy moment slows all alike
 		for _, c := range []struct {
 			costs *[]cost
 			exit  int
@@ -87,6 +92,7 @@ func (b bench) measureSystem(events int) (r result, err error) {
 		}{
 			{&gofmt, 0, []string{"gofmt", "-l", dir}},
 			{&check, 1, []string{b.binary, "check", dir}}, // every system has a gap
+			{&against, 0, []string{b.binary, "check", dir, "--against", "HEAD"}},
 			{&build, 0, []string{b.binary, "build", dir, "-o", "site"}},
 		} {
 			measured, err := measure(filepath.Join(b.scratch, "home"), c.exit, c.words)
@@ -96,6 +102,16 @@ func (b bench) measureSystem(events int) (r result, err error) {
 			*c.costs = append(*c.costs, measured)
 		}
 	}
-	r.gofmt, r.check, r.build = median(gofmt), median(check), median(build)
+	r.gofmt, r.check, r.against, r.build = median(gofmt), median(check), median(against), median(build)
 	return r, nil
+}
+
+func changeOneService(dir string) error {
+	cmd := exec.Command("sh", "-ec", `git init -q; git add .; git -c user.name=bench -c user.email=bench@example.com commit -qm base
+		echo '// changed' >> "$(git ls-files '*/main.go' | head -n 1)"`)
+	cmd.Dir = dir
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("committing the system: %w\n%s", err, output)
+	}
+	return nil
 }

@@ -19,6 +19,7 @@ func (c cost) times(other cost) float64 { return c.cpu.Seconds() / other.cpu.Sec
 func targets(results []result) (all []target) {
 	for _, r := range results {
 		all = append(all, target{fmt.Sprintf("check to gofmt -l, %d events", r.events), "×", r.check.times(r.gofmt), 3, 1.5})
+		all = append(all, target{fmt.Sprintf("check --against to check, %d events", r.events), "×", r.against.times(r.check), 1.3, 1.3})
 		for _, smaller := range results {
 			if 10*smaller.events == r.events {
 				growth := fmt.Sprintf(", %d events to %d", r.events, smaller.events)
@@ -56,6 +57,7 @@ func report(out io.Writer, results []result) error {
 		}
 		row("gofmt -l", r.gofmt)
 		row("check", r.check)
+		row("check --against", r.against)
 		row("build", r.build)
 	}
 	fmt.Fprintln(w, "\nTarget\tMeasured\tMust\tAim\tResult")

@@ -29,7 +29,7 @@ type statement struct {
 	details []statement
 }
 
-const nothingChanged = "No event, publisher, receiver, verdict, payload field, queue or exchange changed"
+const nothingChanged = "No event, publisher, receiver, verdict or payload field changed"
 
 func (w diffWording) summary() string {
 	if w.Empty() {

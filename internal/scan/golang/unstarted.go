@@ -42,6 +42,13 @@ func (r *reader) findUnstarted(programs []*program) {
 			subscribers[s.pkg][subscriber{name: s.name, arity: s.arity}] = true
 		}
 	}
+	// A program that is no service may be the one that a package belongs to.
+	candidates := slices.Clone(programs)
+	for _, main := range mainsOf(r.prog) {
+		if !slices.ContainsFunc(programs, func(p *program) bool { return p.entry == main }) {
+			candidates = append(candidates, newProgram(r.prog, main))
+		}
+	}
 	found, owners := make([][]facts.Step, len(r.prog.Scanned)), make([]*program, len(r.prog.Scanned))
 	parallel.Each(len(found), func(i int) {
 		pkg := r.prog.Scanned[i]
@@ -55,7 +62,7 @@ func (r *reader) findUnstarted(programs []*program) {
 		if len(callable)+len(pkg.ClientFiles()) == 0 || lexicon.TestDouble.Has(pkg.Name) || source.IsTest(r.prog.Relative(pkg.Dir)+"/") {
 			return
 		}
-		if owners[i] = ownerOf(pkg, programs); owners[i] != nil {
+		if owners[i] = ownerOf(pkg, candidates); owners[i] != nil {
 			found[i] = r.unstartedIn(pkg, callable)
 		}
 	})
@@ -87,7 +94,7 @@ func ownerOf(pkg *load.Package, programs []*program) *program {
 			return !slices.ContainsFunc(p.Service.Consumers, func(c facts.Consumer) bool { return !c.Queue.IsFresh() })
 		})
 	}
-	if len(nearest) != 1 || len(nearest[0].entry.Filenames()) == 0 {
+	if len(nearest) != 1 || nearest[0].Service.Name == "" || len(nearest[0].entry.Filenames()) == 0 {
 		return nil
 	}
 	return nearest[0]

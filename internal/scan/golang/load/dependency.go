@@ -29,7 +29,10 @@ func moduleCache() func() string {
 // replaced finds a package through a replace directive that names a directory.
 func (r *resolver) replaced(path string, building *Module) *Package {
 	for prefix := path; prefix != "." && prefix != "/"; prefix = filepath.ToSlash(filepath.Dir(prefix)) {
-		if target, ok := building.replacement(prefix); ok && target.Version == "" {
+		// A replace directive does nothing for a module that is not required, which counts where a required one has the package.
+		_, inWorkspace := building.workspace[prefix]
+		required := building.requirement(path).Path
+		if target, ok := building.replacement(prefix); ok && target.Version == "" && (inWorkspace || required == "" || len(prefix) <= len(required)) {
 			return r.read(path, r.outsideModule(prefix, target.Path, "", FromReplace))
 		}
 	}
