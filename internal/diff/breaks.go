@@ -137,8 +137,7 @@ func (f *breakFinder) follow(was flow, service string) {
 		f.explained[f.base.entrance(was.Receipt)] = true
 		f.broken(was, service, loss)
 	case now == nil:
-	case was.Verdict == facts.Handled && now.supply >= was.supply && !verified(now.Delivery),
-		was.Verdict == facts.CatchAll && !was.MayDrop && now.MayDrop && f.base.showsDrops():
+	case was.Verdict == facts.Handled && now.supply >= was.supply && !verified(now.Delivery):
 		f.unverified(was, service, catalog.Note{At: now.At, Message: "it is now " + now.Describe()}, now.Delivery)
 	case was.Processes() && now.Processes():
 		f.comparePayloads(was, *now)

@@ -211,8 +211,3 @@ func consumerOf(q *catalog.Queue, service string) (catalog.Consumer, bool) {
 	}
 	return catalog.Consumer{}, false
 }
-
-// showsDrops is false for a catalogue of a release that did not record MayDrop. Those did not record AllArguments either.
-func (r *revision) showsDrops() bool {
-	return slices.ContainsFunc(r.Queues, func(q *catalog.Queue) bool { return q.AllArguments })
-}

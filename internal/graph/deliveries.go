@@ -195,7 +195,6 @@ func (g *Graph) deliveries(a *routing.Arrival, v variant, sure bool) (deliveries
 			d.Missed = []catalog.Miss{{Reason: d.Reason, Carries: outcome.tested}}
 		}
 		d.SelectsOnUnseen = d.Verdict == facts.CatchAll && outcome.selectsOnUnseen
-		d.MayDrop = d.SelectsOnUnseen && outcome.mayDrop
 		for _, c := range consumers[:n] {
 			d.Decodes, d.Reads = union(d.Decodes, c.dispatch.decodes(m)), union(d.Reads, c.dispatch.reads(m))
 		}

@@ -26,8 +26,8 @@ type judgement struct {
 	facts.Outcome
 	// tested holds the values of an unhandled message that the consumer looks at.
 	tested []facts.Carried
-	// selectsOnUnseen and mayDrop are as in catalog.Delivery.
-	selectsOnUnseen, mayDrop bool
+	// selectsOnUnseen is as in catalog.Delivery.
+	selectsOnUnseen bool
 }
 
 // unnamedKey is a key that no code names.
@@ -139,7 +139,7 @@ func (x *dispatchIndex) judge(m message) judgement {
 		return judgement{Outcome: facts.Outcome{Verdict: facts.Unknown, At: worst.At, Reason: reason}}
 	case doubts.unseen != "":
 		reason := "it selects on " + doubts.unseen + ", and no publish site shows the value"
-		return judgement{Outcome: facts.Outcome{Verdict: facts.CatchAll, At: worst.At, Reason: reason}, selectsOnUnseen: true, mayDrop: worst.Verdict == facts.Unhandled}
+		return judgement{Outcome: facts.Outcome{Verdict: facts.CatchAll, At: worst.At, Reason: reason}, selectsOnUnseen: true}
 	}
 	return judgement{Outcome: facts.Outcome{Verdict: facts.CatchAll, At: worst.At}}
 }

@@ -56,16 +56,21 @@ var brokenDeadLetter = Rule{
 
 // strayDeadLetters finds a queue whose dead letters reach a queue of its own service, and also one that another service keeps for its own.
 func (s *system) strayDeadLetters(q *catalog.Queue) []finding {
-	keptBy := func(kept, source *catalog.Queue) bool {
-		return kept != nil && kept.Role != "" && len(kept.Origins.Services()) == 1 && slices.Equal(kept.Origins.Services(), consumersOf(source))
+	if len(q.DeadLettersTo) < 2 {
+		return nil
 	}
 	f, hasOwn := about(q), false
 	for _, name := range q.DeadLettersTo {
 		next := s.Queue[catalog.Ref{Vhost: q.Vhost, Name: name}]
-		if keptBy(next, q) {
+		if next == nil || next.Role == "" {
+			continue
+		}
+		keepers := next.Origins.Services()
+		isKeepers := func(source *catalog.Queue) bool { return slices.Equal(keepers, consumersOf(source)) }
+		if len(keepers) == 1 && isKeepers(q) {
 			hasOwn = true
-		} else if next != nil && slices.ContainsFunc(s.DeadLettersFrom[queueRef(next)], func(other *catalog.Queue) bool { return keptBy(next, other) }) {
-			f.Parts, f.Involves = append(f.Parts, name), append(f.Involves, next.Origins.Services()...)
+		} else if len(keepers) == 1 && slices.ContainsFunc(s.DeadLettersFrom[queueRef(next)], isKeepers) {
+			f.Parts, f.Involves = append(f.Parts, name), append(f.Involves, keepers...)
 		}
 	}
 	if !hasOwn || f.Parts == nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/model/topic"
 )
 
@@ -15,6 +16,8 @@ type typos struct {
 	missing map[*catalog.Event][]*catalog.Binding
 	// loose marks the bindings that differ from their events by a whole word, which is less sure than a misspelling.
 	loose map[*catalog.Binding]bool
+	// eventsWith holds those that are published with each payload type.
+	eventsWith map[string][]*catalog.Event
 }
 
 // searchBudget counts the keys that a search for near misses has compared.
@@ -33,7 +36,13 @@ func (e *searchBudget) allows(comparisons int) bool {
 func (s *system) findTypos() {
 	s.meant, s.missing, s.loose = map[*catalog.Binding][]*catalog.Event{}, map[*catalog.Event][]*catalog.Binding{}, map[*catalog.Binding]bool{}
 	known, byKey := map[catalog.Ref][]*catalog.Event{}, map[string][]*catalog.Event{}
+	s.eventsWith = map[string][]*catalog.Event{}
 	for _, e := range s.Events {
+		for _, p := range e.Publishers {
+			for _, id := range p.Payloads {
+				s.eventsWith[id] = slices.Compact(append(s.eventsWith[id], e))
+			}
+		}
 		if e.Known() && !e.AnyKey && !e.Unplaced {
 			known[exchangeOf(e)], byKey[e.Name().Shape()] = append(known[exchangeOf(e)], e), append(byKey[e.Name().Shape()], e)
 		}
@@ -71,11 +80,20 @@ func (s *system) findTypos() {
 
 // differingByAWord gives the one published event that is nearest to a binding, or none.
 func (s *system) differingByAWord(b *catalog.Binding, candidates []*catalog.Event) (nearest []*catalog.Event) {
-	least := topic.Unrelated
+	least, decoded := topic.Unrelated, []string(nil)
+	for _, r := range s.ReceiptsAt[catalog.Ref{Vhost: b.Vhost, Name: b.Destination}] {
+		if slices.Contains(b.LetsIn, r.Event.EventRef) && r.Verdict == facts.Handled && len(r.Decodes) == 1 {
+			decoded = append(decoded, r.Decodes...)
+		}
+	}
+	fitsHandler := func(p catalog.Publisher) bool {
+		return len(p.Payloads) == 1 && slices.Contains(decoded, p.Payloads[0]) && len(s.eventsWith[p.Payloads[0]]) == 1
+	}
 	for _, e := range candidates {
-		// Any two events of one family differ by a word, so that counts only beside one that is lost.
+		// Any two events of one family differ by a word, so that counts only beside one that is lost, or that alone has the handler's payload.
 		difference := topic.Differ(b.Name().Shape(), e.Name().Shape())
-		if len(e.Publishers) == 0 || difference == topic.OtherWord && e.Unrouted == nil {
+		if len(e.Publishers) == 0 || difference == topic.OtherWord && e.Unrouted == nil &&
+			!slices.ContainsFunc(e.Publishers, fitsHandler) {
 			continue
 		}
 		if difference < least || difference == least && nearest != nil && e.Unrouted != nil && nearest[0].Unrouted == nil {

@@ -180,8 +180,6 @@ type Delivery struct {
 	// SelectsOnUnseen is set for a catch-all whose consumer does select, by a value that no publish site shows.
 	// It is kept in memory only.
 	SelectsOnUnseen bool `json:"-"`
-	// MayDrop is set for such a catch-all if some of those values have no handler.
-	MayDrop bool `json:"mayDrop,omitempty"`
 	// Reads holds the fields that the handler uses.
 	Reads []Read `json:"reads,omitempty"`
 	// Undecodable holds the publishes whose messages fail before a handler sees them.

@@ -20,12 +20,14 @@ import (
 type subscriber struct {
 	pkg, name string
 	arity     int
+	// site is the call, and is left out where subscribers are compared.
+	site facts.Position
 }
 
 func (r *reader) subscribersOf(result eval.Result) (found []subscriber) {
-	for function := range result.Subscribers {
+	for site, function := range result.Subscribers {
 		if pkg := r.prog.PackageAt(function.Pos()); pkg != nil {
-			found = append(found, subscriber{pkg.Path, function.Name.Name, function.Type.Params.NumFields()})
+			found = append(found, subscriber{pkg.Path, function.Name.Name, function.Type.Params.NumFields(), r.prog.Position(site)})
 		}
 	}
 	return found
@@ -34,8 +36,13 @@ func (r *reader) subscribersOf(result eval.Result) (found []subscriber) {
 // findUnstarted gives each service the functions of its own that would subscribe a handler, and that no program calls.
 func (r *reader) findUnstarted(programs []*program) {
 	subscribers := map[string]map[subscriber]bool{}
+	seen, callsIn := map[facts.Position]bool{}, map[string]int{}
 	for _, p := range programs {
 		for _, s := range p.subscribers {
+			if !seen[s.site] {
+				seen[s.site] = true
+				callsIn[s.site.File]++
+			}
 			if subscribers[s.pkg] == nil {
 				subscribers[s.pkg] = map[subscriber]bool{}
 			}
@@ -62,8 +69,8 @@ func (r *reader) findUnstarted(programs []*program) {
 		if len(callable)+len(pkg.ClientFiles()) == 0 || lexicon.TestDouble.Has(pkg.Name) || source.IsTest(r.prog.Relative(pkg.Dir)+"/") {
 			return
 		}
-		if owners[i] = ownerOf(pkg, candidates); owners[i] != nil {
-			found[i] = r.unstartedIn(pkg, callable)
+		if found[i] = r.unstartedIn(pkg, callable, callsIn); found[i] != nil {
+			owners[i] = ownerOf(pkg, candidates)
 		}
 	})
 	for i, owner := range owners {
@@ -101,17 +108,17 @@ func ownerOf(pkg *load.Package, programs []*program) *program {
 }
 
 // unstartedIn goes by names alone, as the package may be one that no program imports.
-func (r *reader) unstartedIn(pkg *load.Package, callable map[subscriber]bool) (found []facts.Step) {
-	mentions := func(text []byte) bool {
-		for s := range callable {
-			if bytes.Contains(text, []byte(s.name+"(")) {
-				return true
-			}
-		}
-		return bytes.Contains(text, []byte(".Consume"))
-	}
+// CallsIn counts each file's calls of subscribers that were seen to be made, which spares parsing one that has no other.
+func (r *reader) unstartedIn(pkg *load.Package, callable map[subscriber]bool, callsIn map[string]int) (found []facts.Step) {
 	for _, name := range pkg.Filenames() {
-		for function := range r.functionsIn(name, mentions) {
+		mayHaveOne := func(text []byte) bool {
+			calls := 0
+			for s := range callable {
+				calls += bytes.Count(text, []byte(s.name+"("))
+			}
+			return calls > callsIn[r.prog.Relative(name)] || bytes.Contains(text, []byte(".Consume")) && bytes.Contains(text, []byte(".RoutingKey"))
+		}
+		for function := range r.functionsIn(name, mayHaveOne) {
 			if r.reached[function.position(function.Pos())] {
 				continue
 			}

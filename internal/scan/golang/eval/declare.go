@@ -133,7 +133,7 @@ func (cl *client) noteSubscribers() {
 	for f := cl.frame; f != nil; f = f.caller {
 		if f.fn != nil && f.fn.body != nil {
 			if declaration, ok := f.fn.body.node.(*ast.FuncDecl); ok && takesHandler(f.fn.body.signature) {
-				cl.result.Subscribers[declaration] = true
+				cl.result.Subscribers[f.site] = declaration
 			}
 		}
 	}

@@ -27,8 +27,8 @@ type Result struct {
 	Entered map[ast.Node]bool
 	// Called holds the place of the name of each call that was made, if a client's call has such a name.
 	Called map[token.Pos]bool
-	// Subscribers holds the functions that were on the way to a new consumer.
-	Subscribers map[*ast.FuncDecl]bool
+	// Subscribers holds the functions that were on the way to a new consumer, by the place of each call.
+	Subscribers map[token.Pos]*ast.FuncDecl
 	Problems    []facts.Problem
 }
 
@@ -134,7 +134,7 @@ func newMachine(ctx context.Context, x *Index, entry *load.Package, program link
 		globalCell: map[*types.Var]*cell{}, lentTables: map[*cell]bool{}, contentVariables: map[*logic.Var]content{}, members: newMembers(),
 		result: Result{
 			Payloads: map[string]types.Type{}, Roles: map[*types.Const]Role{},
-			Entered: map[ast.Node]bool{}, Called: map[token.Pos]bool{}, Subscribers: map[*ast.FuncDecl]bool{},
+			Entered: map[ast.Node]bool{}, Called: map[token.Pos]bool{}, Subscribers: map[token.Pos]*ast.FuncDecl{},
 		},
 	}
 	m.client, m.effort, m.history = newClient(m), newEffort(m), newHistory(m, open)
