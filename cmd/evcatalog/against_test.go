@@ -15,10 +15,11 @@ import (
 )
 
 const (
-	programStart = "package main\n\nimport (\n\t\"os\"\n\n\tamqp \"github.com/rabbitmq/amqp091-go\"\n)\n\nvar ch *amqp.Channel\nvar _ = os.Args\n\nfunc main() {\n"
-	sendsPaid    = programStart + "\tch.Publish(\"events\", \"order.paid\", true, false, amqp.Publishing{})\n}\n"
-	bindsPaid    = "\tch.QueueBind(\"billing\", \"order.paid\", \"events\", false, nil)\n"
-	takesPaid    = programStart + bindsPaid + `	all, _ := ch.Consume("billing", "", true, false, false, false, nil)
+	programStart = "package main\n\nimport (\n\t\"os\"\n\n\tamqp \"github.com/rabbitmq/amqp091-go\"\n)\n\n" +
+		"var ch *amqp.Channel\nvar _ = os.Args\n\nfunc main() {\n"
+	sendsPaid = programStart + "\tch.Publish(\"events\", \"order.paid\", true, false, amqp.Publishing{})\n}\n"
+	bindsPaid = "\tch.QueueBind(\"billing\", \"order.paid\", \"events\", false, nil)\n"
+	takesPaid = programStart + bindsPaid + `	all, _ := ch.Consume("billing", "", true, false, false, false, nil)
 	for d := range all {
 		if d.RoutingKey == "order.paid" {
 			os.WriteFile("invoice", d.Body, 0o600)
@@ -75,7 +76,8 @@ func TestAgainstLeavesNoTrace(t *testing.T) {
 func TestAgainstGivesBothSidesWhatGitDoesNotKeep(t *testing.T) {
 	dir := paidOrders(t, map[string]string{
 		".gitignore": "generated\n", "shop/generated/keys.go": "package generated\n\nconst Paid = \"order.paid\"\n",
-		"shop/billing/main.go": strings.NewReplacer(bindsPaid, "", `"order.paid"`, "generated.Paid", `"os"`, `"os"; "example.com/shop/generated"`).Replace(takesPaid),
+		"shop/billing/main.go": strings.NewReplacer(bindsPaid, "", `"order.paid"`, "generated.Paid", `"os"`,
+			`"os"; "example.com/shop/generated"`).Replace(takesPaid),
 	})
 	writeFiles(t, dir, map[string]string{
 		"saved.json": `{"bindings": [{"source": "events", "destination": "billing", "destination_type": "queue", "routing_key": "order.paid"}]}`,
@@ -113,7 +115,8 @@ func TestAnOldGapPassesWhenItsQueueIsRenamed(t *testing.T) {
 	dir := paidOrders(t, map[string]string{"shop/billing/main.go": gap, "shop/orders/main.go": both})
 	writeFiles(t, dir, map[string]string{"shop/billing/main.go": strings.ReplaceAll(gap, `"billing"`, `"invoices"`), "shop/orders/main.go": both})
 	expectIn(t, runs(t, exitClean, "check", dir, "--against", "HEAD"), "[stale-binding]", "that the base has too")
-	writeFiles(t, dir, map[string]string{"shop/orders/main.go": strings.Replace(both, "\n}\n", "\n\tch.Publish(\"events\", \"order.new\", true, false, amqp.Publishing{})\n}\n", 1)})
+	writeFiles(t, dir, map[string]string{"shop/orders/main.go": strings.Replace(both, "\n}\n",
+		"\n\tch.Publish(\"events\", \"order.new\", true, false, amqp.Publishing{})\n}\n", 1)})
 	expectIn(t, runs(t, exitFindings, "check", dir, "--against", "HEAD"), `receives "order.new"`, "1 error")
 }
 

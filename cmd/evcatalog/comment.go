@@ -35,7 +35,8 @@ Where it cannot comment, it says why and exits 0: the check has decided the buil
 		}
 		switch {
 		case errors.Is(err, comment.ErrNotAllowed):
-			fmt.Fprintf(cmd.ErrOrStderr(), "No comment was written: %v. That is usual for a fork; otherwise let it write pull requests, or give it the api scope.\n", err)
+			fmt.Fprintf(cmd.ErrOrStderr(), "No comment was written: %v. That is usual for a fork; "+
+				"otherwise let it write pull requests, or give it the api scope.\n", err)
 		case err != nil:
 			printError(cmd.ErrOrStderr(), fmt.Errorf("no comment was written: %w", err))
 		case kept:

@@ -94,7 +94,8 @@ func (f *forgeMock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusForbidden)
 	case r.Method == http.MethodPost && r.URL.Path == thread:
 		f.comments = append(f.comments, mockComment{len(f.comments), sent.Body, bot, bot})
-	case r.Method == http.MethodPut && path.Dir(r.URL.Path) == thread, r.Method == http.MethodPatch && path.Dir(r.URL.Path) == "/api/repos/acme/shipping/issues/comments":
+	case r.Method == http.MethodPut && path.Dir(r.URL.Path) == thread, r.Method == http.MethodPatch &&
+		path.Dir(r.URL.Path) == "/api/repos/acme/shipping/issues/comments":
 		f.comments[id].Body = sent.Body
 	default:
 		w.WriteHeader(http.StatusForbidden)

@@ -62,7 +62,8 @@ func (r runner) checkout(repository, ref string) string {
 	if ref == "main" {
 		return clone(repository, ref, ".")
 	}
-	return fmt.Sprintf(`cd %q && git checkout -q -B merged main && git -c user.name=a -c user.email=a@example.com merge -q --no-ff -m Merge %q && git checkout -q main
+	return fmt.Sprintf(`cd %q && git checkout -q -B merged main &&
+		git -c user.name=a -c user.email=a@example.com merge -q --no-ff -m Merge %q && git checkout -q main
 		cd - && %s --depth 1`, filepath.Join(r.host, repository+".git"), ref, clone(repository, "merged", "."))
 }
 

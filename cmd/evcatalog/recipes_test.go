@@ -67,7 +67,8 @@ func company(t *testing.T) runner {
 	}
 	git(t, contracts, "checkout", "--quiet", "main")
 	shipping := filepath.Join(host, "acme/shipping.git")
-	for branch, source := range map[string]string{"tidy": consumes + "\n// The end.\n", "gap": strings.Replace(consumes, "== contracts.Placed", `== "order.held"`, 1)} {
+	for branch, source := range map[string]string{"tidy": consumes + "\n// The end.\n",
+		"gap": strings.Replace(consumes, "== contracts.Placed", `== "order.held"`, 1)} {
 		git(t, shipping, "checkout", "--quiet", "-b", branch, "main")
 		writeFiles(t, shipping, map[string]string{"cmd/worker/main.go": source})
 		git(t, shipping, "commit", "--quiet", "--all", "--message", "Change the worker")
@@ -191,7 +192,8 @@ func TestTheGitLabTemplate(t *testing.T) {
 	delete(job.Variables, "GOPRIVATE")
 	r.keepsOneComment(func(branch, token string) (string, error) {
 		return r.gitlab(job, job, "acme/shipping", branch, map[string]string{
-			"CI_API_V4_URL": r.forge.URL + "/api/v4", "CI_DEFAULT_BRANCH": "main", "CI_OPEN_MERGE_REQUESTS": "acme/shipping!5", "EVCATALOG_COMMENT_TOKEN": token,
+			"CI_API_V4_URL": r.forge.URL + "/api/v4", "CI_DEFAULT_BRANCH": "main", "CI_OPEN_MERGE_REQUESTS": "acme/shipping!5",
+			"EVCATALOG_COMMENT_TOKEN": token,
 		})
 	})
 }

@@ -250,7 +250,8 @@ func (b *Break) events(latest flow) string {
 func (f *breakFinder) findUnbound() {
 	for _, b := range f.base.Bindings {
 		q, services := f.base.Queue[catalog.Ref{Vhost: b.Vhost, Name: b.Destination}], b.Origins.Services()
-		if f.explained[b] || len(services) == 0 || q == nil || b.DestinationType != "queue" || q.Temporary || q.Template || b.FailurePath || f.stillDeclared(b) {
+		if f.explained[b] || len(services) == 0 || q == nil || b.DestinationType != "queue" || q.Temporary || q.Template || b.FailurePath ||
+			f.stillDeclared(b) {
 			continue
 		}
 		_, doubted := f.doubtAboutReceiver(services[0])

@@ -65,7 +65,8 @@ func (c payloadCheck) compareBodies(before wire.Reading, old catalog.Publisher) 
 	}
 	after := wire.Reading{Decoded: decoded, Sent: sent}
 	if wire.OtherMessage(after) && !wire.OtherMessage(before) {
-		c.report("", after, c.now.At, fmt.Sprintf("%s now sends it as %s, and %s decodes %s", c.publisher.Service, after.Sent.Name, c.now.Service, decoded.Name),
+		c.report("", after, c.now.At, fmt.Sprintf("%s now sends it as %s, and %s decodes %s", c.publisher.Service, after.Sent.Name, c.now.Service,
+			decoded.Name),
 			"send the type that the handler decodes, or publish the new one under a key of its own")
 		return
 	}
@@ -121,12 +122,15 @@ func (c payloadCheck) compareFields(before, after wire.Reading, path string) {
 		const bothFirst = "add a field and keep the old one until every handler has moved"
 		switch given, isSent := wire.Counterpart(after.Sent, wanted); {
 		case !isSent && read >= 0 && !after.Sent.Open && !after.Decoded.Open:
-			c.report(name, after, at, fmt.Sprintf("%s reads %s, which %s no longer sends", c.now.Service, describeField(name, wanted), c.publisher.Service), bothFirst)
+			c.report(name, after, at, fmt.Sprintf("%s reads %s, which %s no longer sends", c.now.Service, describeField(name, wanted), c.publisher.Service),
+				bothFirst)
 		case !isSent:
 		case !wire.Decodes(given, wanted) && (read >= 0 || wanted.Number == 0): // in JSON it fails the whole message
-			c.report(name, after, at, fmt.Sprintf("%s reads %q as %s, and %s sends it as %s", c.now.Service, name, wanted.Type, c.publisher.Service, given.Type), bothFirst)
+			c.report(name, after, at, fmt.Sprintf("%s reads %q as %s, and %s sends it as %s", c.now.Service, name, wanted.Type, c.publisher.Service,
+				given.Type), bothFirst)
 		case read >= 0 && existed && (!wire.Same(oldGiven, given) || !wire.Decodes(given, oldWanted)):
-			c.report(name, after, at, fmt.Sprintf("%s of type %s becomes %s of type %s at both ends, so what waits in %s, and whichever end is deployed last, has the old one",
+			c.report(name, after, at, fmt.Sprintf("%s of type %s becomes %s of type %s at both ends, "+
+				"so what waits in %s, and whichever end is deployed last, has the old one",
 				describeField(path+oldGiven.JSON, oldGiven), oldGiven.Type, describeField(name, given), given.Type, c.now.Queue), bothFirst)
 		case wanted.Ref != "" && given.Ref != "":
 			c.compareFields(wire.Reading{Decoded: c.base.Type[oldWanted.Ref], Sent: c.base.Type[oldGiven.Ref]},

@@ -78,7 +78,8 @@ func (f *breakFinder) explain(was flow, now *flow, service string, l loss) (loss
 		l.fix = "publish it again, or remove the handler; if the handler is to stay for a while, list the key under retired: in evcatalog.yaml"
 		if l.Event = f.publishedInstead(was.Event); l.Event != nil {
 			p := l.Event.Publishers[0]
-			l.why = catalog.Note{At: p.At, Message: fmt.Sprintf("%s now publishes %s on %s", p.Service, l.Event.Quoted(), catalog.ExchangeTitle(l.Event.Exchange))}
+			l.why = catalog.Note{At: p.At, Message: fmt.Sprintf("%s now publishes %s on %s", p.Service, l.Event.Quoted(),
+				catalog.ExchangeTitle(l.Event.Exchange))}
 			l.fix = "change both ends, and publish under both names until the consumer is deployed"
 		}
 		// That a key with a run-time part might have been this one does not show that it ever was.

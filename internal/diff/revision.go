@@ -139,7 +139,7 @@ func (r *revision) casesOf(receipt catalog.Receipt) (found []*handler) {
 	}
 	for _, consumer := range r.Queue[receipt.QueueRef()].Consumers {
 		for _, c := range consumer.Cases {
-			if consumer.Service == receipt.Service && c.At == receipt.At && !(c.Op == facts.OpEquals && c.On == string(facts.FieldKey) && !e.Template) {
+			if consumer.Service == receipt.Service && c.At == receipt.At && (c.Op != facts.OpEquals || c.On != string(facts.FieldKey) || e.Template) {
 				add(own[selectionOf(c)])
 			}
 		}

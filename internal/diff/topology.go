@@ -33,16 +33,18 @@ func declaredIn(c *catalog.Catalog) map[catalog.Subject]*declared {
 	for _, e := range c.Exchanges {
 		if id := (catalog.Subject{Vhost: e.Vhost, Exchange: e.Name}); !routing.Predeclared(e.Name) {
 			all[id] = &declared{routing.Declaration{
-				Name: e.Name, Exchange: true, Type: e.Type, Durable: e.Durable, AutoDelete: e.AutoDelete, Internal: e.Internal, Whole: e.AllArguments, Arguments: e.Arguments,
+				Name: e.Name, Exchange: true, Type: e.Type, Durable: e.Durable, AutoDelete: e.AutoDelete, Internal: e.Internal, Whole: e.AllArguments,
+				Arguments: e.Arguments,
 			}, id, e.Settings, e.Origins, e.AutoDelete}
 		}
 	}
 	for _, q := range c.Queues {
-		id, d := catalog.Subject{Vhost: q.Vhost, Queue: q.Name}, routing.Declaration{Name: q.Name, Durable: q.Durable, AutoDelete: q.Temporary, Whole: q.AllArguments, Arguments: q.Arguments}
+		id, d := catalog.Subject{Vhost: q.Vhost, Queue: q.Name},
+			routing.Declaration{Name: q.Name, Durable: q.Durable, AutoDelete: q.Temporary, Whole: q.AllArguments, Arguments: q.Arguments}
 		if q.AllArguments || q.Type != "classic" { // otherwise the type is a guess
 			d.Type = q.Type
 		}
-		if name := facts.Name(facts.Written(q.Name)); !q.Replies && q.Instances == 0 && !name.IsFresh() {
+		if name := facts.Written(q.Name); !q.Replies && q.Instances == 0 && !name.IsFresh() {
 			all[id] = &declared{d, id, q.Settings, q.Origins, q.Temporary}
 		}
 	}

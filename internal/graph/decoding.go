@@ -68,8 +68,10 @@ func (g *Graph) unwritable() (problems []catalog.Problem) {
 		for _, p := range s.Publishes {
 			if why := p.Unwritable; why != nil {
 				problems = append(problems, catalog.Problem{
-					Kind: catalog.Unwritable, Subject: catalog.Subject{Vhost: g.vhostOf[s.Name], Service: s.Name, Exchange: p.Exchange.Text, Key: p.Key.Text, Detail: "send"},
-					Note:    catalog.Note{At: catalog.At(p.At), Message: fmt.Sprintf("%s cannot write the message for %q, so the call throws", s.Name, p.Key.Text)},
+					Kind: catalog.Unwritable, Subject: catalog.Subject{Vhost: g.vhostOf[s.Name], Service: s.Name, Exchange: p.Exchange.Text,
+						Key: p.Key.Text, Detail: "send"},
+					Note: catalog.Note{At: catalog.At(p.At),
+						Message: fmt.Sprintf("%s cannot write the message for %q, so the call throws", s.Name, p.Key.Text)},
 					Related: []catalog.Note{{At: catalog.At(why.At), Message: why.Message}}, Fix: why.Fix,
 				})
 			}

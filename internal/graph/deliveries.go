@@ -162,7 +162,8 @@ func (g *Graph) deliveries(a *routing.Arrival, v variant, sure bool) (deliveries
 		base.Verdict, base.Reason = facts.Unknown, "no scanned service consumes the queue"
 		return []delivery{{Delivery: &base}}
 	}
-	m := message{exchange: a.Message.Exchange.Name, key: a.Message.Key, anyKey: a.Message.AnyKey, carries: v.carries, unpublished: len(v.sent)+len(v.carries) == 0, links: &g.links}
+	m := message{exchange: a.Message.Exchange.Name, key: a.Message.Key, anyKey: a.Message.AnyKey, carries: v.carries,
+		unpublished: len(v.sent)+len(v.carries) == 0, links: &g.links}
 	for len(consumers) > 0 {
 		n := 1
 		for n < len(consumers) && consumers[n].service == consumers[0].service {

@@ -20,7 +20,7 @@ type declaration struct {
 
 func (d declaration) what() string {
 	if d.Exchange {
-		return "exchange " + catalog.ExchangeTitle(d.Name)
+		return "exchange " + d.Name
 	}
 	return "queue " + d.Name
 }
@@ -29,7 +29,8 @@ func (g *Graph) declarations(t topology.Topology) (all []declaration) {
 	for _, e := range t.Exchanges {
 		if len(e.Origins) > 0 {
 			all = append(all, declaration{routing.Declaration{
-				Name: e.Name, Exchange: true, Type: e.Type, Durable: e.Durable, AutoDelete: e.AutoDelete, Internal: e.Internal, Whole: e.Whole, Arguments: e.Arguments,
+				Name: e.Name, Exchange: true, Type: e.Type, Durable: e.Durable, AutoDelete: e.AutoDelete, Internal: e.Internal, Whole: e.Whole,
+				Arguments: e.Arguments,
 			}, catalog.Subject{Vhost: e.Vhost, Exchange: e.Name}, e.Origins[0]})
 		}
 	}

@@ -141,8 +141,9 @@ func (g *Graph) describePolicies() {
 func (g *Graph) describeQueue(q *routing.Queue) *catalog.Queue {
 	described := &catalog.Queue{
 		Vhost: q.Vhost, Name: q.Name, Type: q.Type, Durable: q.Durable, Role: g.failure.roles[q], Instances: g.instances[q.Ref],
-		Template: g.templates[q.Name], AllArguments: q.Whole, Arguments: routing.Compared(q.Arguments), Attended: q.Attended, DeadLettersLost: g.lostDeadLetters(q),
-		Settings: settings(q.Settings, q.Origins), Origins: origins(q.Origins),
+		Template: g.templates[q.Name], AllArguments: q.Whole, Arguments: routing.Compared(q.Arguments), Attended: q.Attended,
+		DeadLettersLost: g.lostDeadLetters(q),
+		Settings:        settings(q.Settings, q.Origins), Origins: origins(q.Origins),
 	}
 	unnamed := q.Name == "amq.rabbitmq.reply-to" || strings.Contains(q.Name, "/{"+facts.ServerNamed)
 	described.Replies, described.Temporary = unnamed && len(q.Bindings) == 0, unnamed || q.Exclusive || q.AutoDelete

@@ -21,7 +21,8 @@ type variant struct {
 
 // message gives what routing needs of a variant of an event.
 func (v variant) message(e *event) routing.Message {
-	m := routing.Message{Exchange: topology.Ref{Vhost: e.Vhost, Name: e.Exchange}, Key: e.key, AnyKey: e.AnyKey, PartialHeaders: v.headers == nil || !v.headers.All}
+	m := routing.Message{Exchange: topology.Ref{Vhost: e.Vhost, Name: e.Exchange}, Key: e.key, AnyKey: e.AnyKey, PartialHeaders: v.headers == nil ||
+		!v.headers.All}
 	set := func(name string, value any) {
 		if m.Headers == nil {
 			m.Headers = map[string]any{}

@@ -117,8 +117,6 @@ type Fault struct{ Property, Why, Fix string }
 // Exists is set where the broker has the item, and so passes over the arguments that are for other types.
 func (d Declaration) Fault(release Release, exists bool) (Fault, bool) {
 	switch kind := d.kind(); {
-	case d.Exchange && d.Name == "":
-		return Fault{"name", "the default exchange cannot be declared", "name the exchange"}, true
 	case strings.HasPrefix(d.Name, "amq.") && (!d.Exchange || !Predeclared(d.Name)):
 		return Fault{"name", "names that start with amq. are the broker's", "rename it"}, true
 	case d.Exchange && kind != "" && !slices.Contains(exchangeTypes, kind) && !strings.HasPrefix(kind, "x-") && !strings.Contains(kind, "{"):

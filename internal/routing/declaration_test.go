@@ -90,7 +90,7 @@ func declare(url string, d routing.Declaration) error {
 // TestRefusesWhatARealBrokerRefuses declares a random exchange or queue, and then declares it again with one change.
 func TestRefusesWhatARealBrokerRefuses(t *testing.T) {
 	node := rabbittest.Shared(t)
-	url, version := node.AMQP(node.Vhost(t)), must(node.Admin.Overview()).RabbitMQVersion
+	url, version := node.AMQP(node.Vhost(t)), node.Version(t)
 	release, refused := routing.ReleaseOf(version), 0
 	for i := range uint64(*declarations) {
 		r := rand.New(rand.NewPCG(*firstSeed+i, 1))
@@ -119,7 +119,8 @@ func TestRefusesWhatARealBrokerRefuses(t *testing.T) {
 			refused++
 		}
 		if want != (err != nil) {
-			t.Errorf("seed %d: %s %v, then %s %v: the broker says %v, and we say %v %s", *firstSeed+i, first.Type, first.Arguments, second.Type, second.Arguments, err, want, fault.Why)
+			t.Errorf("seed %d: %s %v, then %s %v: the broker says %v, and we say %v %s", *firstSeed+i, first.Type, first.Arguments, second.Type,
+				second.Arguments, err, want, fault.Why)
 		}
 	}
 	if t.Logf("RabbitMQ %s refused %d of %d", version, refused, *declarations); refused == 0 || refused == *declarations {

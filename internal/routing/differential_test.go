@@ -53,7 +53,7 @@ func TestAgreesWithARealBroker(t *testing.T) {
 		})
 	}
 	t.Logf("RabbitMQ %s: %d publishes, %d deliveries, each rejected, and %d dead letters",
-		must(node.Admin.Overview()).RabbitMQVersion, *publishes, deliveries, deadLetters)
+		node.Version(t), *publishes, deliveries, deadLetters)
 	if deliveries == 0 {
 		t.Error("no message was delivered, so nothing was compared")
 	}

@@ -21,14 +21,16 @@ var ineffectiveBindingKey = Rule{
 				b.Template || b.FailurePath || s.target(b) == nil {
 				continue
 			}
-			siblings := slices.DeleteFunc(slices.Clone(s.BindingsToQueue[queueRef(s.target(b))]), func(other *catalog.Binding) bool { return other.Exchange != b.Exchange })
+			siblings := slices.DeleteFunc(slices.Clone(s.BindingsToQueue[queueRef(s.target(b))]),
+				func(other *catalog.Binding) bool { return other.Exchange != b.Exchange })
 			i := slices.IndexFunc(b.LetsIn, func(ref catalog.EventRef) bool {
 				return s.event[ref].Known() && ref.Key != "" && !s.event[ref].Template &&
 					!slices.ContainsFunc(siblings, func(other *catalog.Binding) bool { return topic.Match(other.Key, ref.Key) })
 			})
 			if i >= 0 && siblings[0] == b {
 				f := s.aboutBinding(b)
-				f.Message = fmt.Sprintf("%s is bound to %s with %q, but a fanout ignores the key, so it also gets %s", b.Destination, b.Exchange, b.Key, b.LetsIn[i].Quoted())
+				f.Message = fmt.Sprintf("%s is bound to %s with %q, but a fanout ignores the key, so it also gets %s", b.Destination, b.Exchange, b.Key,
+					b.LetsIn[i].Quoted())
 				f.Fix = "use a topic or a direct exchange, or bind with the empty key and select in the consumer"
 				findings = append(findings, f)
 			}

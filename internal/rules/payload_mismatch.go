@@ -133,7 +133,8 @@ func wireNames(fields []facts.TypeField) (names []string) {
 func (m *mismatchFinder) reportOtherMessage(pair wire.Reading) {
 	if id := [2]string{pair.Decoded.ID, pair.Sent.ID}; !m.seen[id] {
 		f := m.about("")
-		f.Message = fmt.Sprintf("%s decodes %s as %s, but %s sends it as %s", f.Service, m.receipt.Event.Quoted(), pair.Decoded.Name, m.publisher.Service, pair.Sent.Name)
+		f.Message = fmt.Sprintf("%s decodes %s as %s, but %s sends it as %s", f.Service, m.receipt.Event.Quoted(), pair.Decoded.Name, m.publisher.Service,
+			pair.Sent.Name)
 		f.note(m.publisher.At, "it is published here")
 		m.seen[id], f.Fix = true, "use one protobuf message on both sides"
 		m.found = append(m.found, mismatch{finding: f})

@@ -18,7 +18,8 @@ var refusedDeclaration = Rule{
 		"The broker closes the channel, so the service does not start. The catalogue follows the broker, then the files, then the code.",
 	Fix: "Make the declarations agree. An existing queue cannot be changed: use a policy, or move to a queue with a new name.",
 	check: func(s *system) []finding {
-		return append(problemsOf("make the two agree; to change what exists, use a policy or a new name", catalog.Refusal)(s), s.breaksOf(diff.RefusedDeclaration)...)
+		return append(problemsOf("make the two agree; to change what exists, use a policy or a new name", catalog.Refusal)(s),
+			s.breaksOf(diff.RefusedDeclaration)...)
 	},
 }
 

@@ -24,7 +24,8 @@ var unexpandedPlaceholder = Rule{
 		judge := func(what string, name facts.Name, f finding) {
 			unexpanded := slices.ContainsFunc(name.Parts(), func(p facts.Part) bool { return !p.Hole && placeholder.MatchString(p.Text) })
 			if unexpanded && f.Service != "" && !seen[name.Text] {
-				f.Message, f.Fix = fmt.Sprintf("%s uses the %s %q, whose placeholder is never filled in", f.Service, what, name.Text), "correct it, or expand it first"
+				f.Message, f.Fix = fmt.Sprintf("%s uses the %s %q, whose placeholder is never filled in", f.Service, what, name.Text),
+					"correct it, or expand it first"
 				f.FailsWhenNew, seen[name.Text] = true, true
 				findings = append(findings, f)
 			}

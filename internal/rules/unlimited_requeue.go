@@ -44,7 +44,8 @@ var unlimitedRequeue = Rule{
 				}
 				if uncounted(c) {
 					f.usually, f.Fix = "", "requeue with reject, or reject without requeueing and dead-letter them"
-					f.Message = c.Service + " requeues failed messages on " + q.Name + " with a nack, which from RabbitMQ 4.3 does not count towards the delivery limit"
+					f.Message = c.Service + " requeues failed messages on " + q.Name +
+						" with a nack, which from RabbitMQ 4.3 does not count towards the delivery limit"
 				}
 				f.causes = []cause{{queue: q, aspect: "delivery limit"}}
 				if c.RequeuesByDefault {

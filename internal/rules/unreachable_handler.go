@@ -97,7 +97,8 @@ type entrance struct {
 
 func (s *system) entranceOf(q *catalog.Queue) *entrance {
 	inbound := s.BindingsToQueue[queueRef(q)]
-	e := &entrance{queue: q, open: len(inbound) == 0 || q.Role != "", keys: map[string]bool{q.Name: true}, patterns: map[string][]facts.Name{}, literal: map[string]bool{}}
+	e := &entrance{queue: q, open: len(inbound) == 0 ||
+		q.Role != "", keys: map[string]bool{q.Name: true}, patterns: map[string][]facts.Name{}, literal: map[string]bool{}}
 	for _, r := range s.ReceiptsAt[queueRef(q)] {
 		e.keys[r.Event.Name().Shape()], e.literal[r.Event.Key] = true, true
 	}

@@ -17,7 +17,8 @@ var unroutableEvent = Rule{
 	Explanation: "The broker drops it without a word. An event may simply have no subscriber yet, so this is an error only where a broker or a file " +
 		"gives the bindings and one of them, which matches nothing, was clearly meant for it. " +
 		"With code alone it needs another scanned service that binds to the exchange, or that waits for nearly that name. " +
-		"A publish to an internal exchange counts too, and so does an exchange's name in the place of the key; with `--against`, a new one of those is an error.",
+		"A publish to an internal exchange counts too, and so does an exchange's name in the place of the key; " +
+		"with `--against`, a new one of those is an error.",
 	Fix: "Correct the key or the binding, bind a queue, or stop publishing the event.",
 	check: func(s *system) (findings []finding) {
 		// The events that one mistyped binding misses are one finding.
@@ -138,7 +139,8 @@ func (s *system) describeUnroutable(events []*catalog.Event, why cause) finding 
 			f.causes = append(f.causes, cause{binding: b})
 		}
 		// A released severity stays, and only a misspelling has had this one.
-		if s.topologyKnown(e.Vhost) && !s.loose[b] && !b.Template && !inferred(b.Origins) && end.Alternate == "" && b.Exchange == e.Exchange && !s.mayHaveMore(publishes, b.Exchange) {
+		if s.topologyKnown(e.Vhost) && !s.loose[b] && !b.Template && !inferred(b.Origins) && end.Alternate == "" && b.Exchange == e.Exchange &&
+			!s.mayHaveMore(publishes, b.Exchange) {
 			f.usually = catalog.Error
 		}
 	} else if len(end.Nearest) > 0 {

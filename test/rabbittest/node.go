@@ -218,3 +218,15 @@ func (n *Node) Ctl(t testing.TB, args ...string) []byte {
 	}
 	return output
 }
+
+// Version waits for the overview, which fails for the first moments of a 4.x node.
+func (n *Node) Version(t testing.TB) string {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(200 * time.Millisecond) {
+		if overview, err := n.Admin.Overview(); err == nil {
+			return overview.RabbitMQVersion
+		} else if time.Now().After(deadline) {
+			t.Fatal(err)
+		}
+	}
+}

@@ -146,7 +146,8 @@ func largeTable(n int) string {
 
 func TestLargeTablesAreExact(t *testing.T) {
 	const n = 2000
-	if got, want := scan(t, write(t, largeTable(n))).Summary, (catalog.Summary{Deliveries: 2*n + 2, Handled: 2 * n, Unhandled: 2, Unpublished: 2 * n}); got != want {
+	if got, want := scan(t, write(t, largeTable(n))).Summary,
+		(catalog.Summary{Deliveries: 2*n + 2, Handled: 2 * n, Unhandled: 2, Unpublished: 2 * n}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

@@ -28,7 +28,8 @@ type CheckResult struct {
 
 // CheckResultOf takes the result of a check from its catalogue.
 func CheckResultOf(c *catalog.Catalog) CheckResult {
-	return CheckResult{c.Version, c.Focus, c.Against, facts.WithoutPasswords(c.Unscannable), c.Contracts, c.Summary, c.Findings, c.Suppressed, c.Unresolved, c.Unreached}
+	return CheckResult{c.Version, c.Focus, c.Against, facts.WithoutPasswords(c.Unscannable), c.Contracts, c.Summary, c.Findings, c.Suppressed, c.Unresolved,
+		c.Unreached}
 }
 
 // Check prints the findings as a compiler would, then how much was verified. Errors come first, then likely bugs,

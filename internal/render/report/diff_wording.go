@@ -40,7 +40,8 @@ func (w diffWording) summary() string {
 		count int
 		noun  string
 	}{
-		{len(w.Breaking), "breaking change"}, {w.Summary.NewlyUnhandled, "newly unhandled delivery"}, {w.Summary.Added, "new event"}, {w.Summary.Removed, "removed event"},
+		{len(w.Breaking), "breaking change"}, {w.Summary.NewlyUnhandled, "newly unhandled delivery"}, {w.Summary.Added, "new event"},
+		{w.Summary.Removed, "removed event"},
 		{w.Summary.Changed, "changed event"}, {len(w.Payloads), "changed payload type"}, {len(w.Services), "new or removed service"},
 		{len(w.Topology), "topology change"},
 	} {

@@ -39,7 +39,8 @@ func (r Revision) entries(ctx context.Context) (all []entry, err error) {
 }
 
 func (r Revision) incomplete() error {
-	return fmt.Errorf(`this clone lacks some files of the commit %.12s, as a partial one does: clone it without --filter, or run "git diff %.12[1]s" to fetch them`,
+	return fmt.Errorf(`this clone lacks some files of the commit %.12s, as a partial one does: `+
+		`clone it without --filter, or run "git diff %.12[1]s" to fetch them`,
 		r.Commit)
 }
 

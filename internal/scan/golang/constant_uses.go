@@ -40,7 +40,8 @@ func (u constantUses) of(c *types.Const, roles roles) facts.Uses {
 	typ, role := typeSymbol(c.Type()), roles.byConstant[symbolOf(c)]
 	return facts.Uses{
 		AsKey: role&eval.AsKey != 0, AsExchange: role&eval.AsExchange != 0, AsOther: role&^(eval.AsKey|eval.AsExchange) != 0,
-		Fragment: u.fragments[symbolOf(c)], Foreign: u.foreign[symbolOf(c)], Domestic: u.domestic[symbolOf(c)], KeyType: roles.keyTypes[typ], FieldType: u.fieldTypes[typ],
+		Fragment: u.fragments[symbolOf(c)], Foreign: u.foreign[symbolOf(c)], Domestic: u.domestic[symbolOf(c)], KeyType: roles.keyTypes[typ],
+		FieldType: u.fieldTypes[typ],
 	}
 }
 

@@ -60,7 +60,8 @@ func (r *reader) functionsIn(filename string, worthParsing func(text []byte) boo
 		}
 		for _, decl := range file.Decls {
 			function, ok := decl.(*ast.FuncDecl)
-			if ok && function.Body != nil && (function.Recv == nil || !lexicon.TestDouble.Has(receiverName(function))) && !yield(declared{function, file, position}) {
+			if ok && function.Body != nil && (function.Recv == nil || !lexicon.TestDouble.Has(receiverName(function))) &&
+				!yield(declared{function, file, position}) {
 				return
 			}
 		}
