@@ -4,7 +4,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/rules"
 	"github.com/evcatalog/evcatalog/internal/rules/convention"
-	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
+	"github.com/evcatalog/evcatalog/internal/scan/rows"
 )
 
 // ReadConfig reads a configuration file, and holds it against what the phases accept.
@@ -28,15 +28,15 @@ func findRule(id string) (config.Rule, error) {
 	return config.Rule{ID: rule.ID}, err
 }
 
-func clientRow(l config.Library) clients.Row {
-	return clients.Row{
-		Call: l.Call, Does: clients.Action(l.Does),
-		Exchange: clients.Arg(l.Exchange), Key: clients.Arg(l.Key), Queue: clients.Arg(l.Queue), Handler: clients.Arg(l.Handler),
-		Type: clients.Arg(l.Type), Body: clients.Arg(l.Body), Headers: clients.Arg(l.Headers), Arguments: clients.Arg(l.Arguments),
+func clientRow(l config.Library) rows.Row {
+	return rows.Row{
+		Call: l.Call, Does: rows.Action(l.Does),
+		Exchange: rows.Arg(l.Exchange), Key: rows.Arg(l.Key), Queue: rows.Arg(l.Queue), Handler: rows.Arg(l.Handler),
+		Type: rows.Arg(l.Type), Body: rows.Arg(l.Body), Headers: rows.Arg(l.Headers), Arguments: rows.Arg(l.Arguments),
 	}
 }
 
-func clientRows(libraries []config.Library) (rows []clients.Row) {
+func clientRows(libraries []config.Library) (rows []rows.Row) {
 	for _, l := range libraries {
 		rows = append(rows, clientRow(l))
 	}

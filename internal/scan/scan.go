@@ -16,11 +16,11 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/java"
 	"github.com/evcatalog/evcatalog/internal/scan/php"
+	"github.com/evcatalog/evcatalog/internal/scan/rows"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
 	"github.com/evcatalog/evcatalog/internal/scan/golang"
-	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 	"github.com/evcatalog/evcatalog/internal/scan/java/spring"
 	"github.com/evcatalog/evcatalog/internal/scan/php/symfony"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
@@ -31,7 +31,7 @@ type Options struct {
 	// Tags, Download and Libraries are for Go.
 	Tags      []string
 	Download  bool
-	Libraries []clients.Row
+	Libraries []rows.Row
 	// ContractsMayBeElsewhere lets a pattern match nothing, as another repository's facts may hold the package.
 	ContractsMayBeElsewhere bool
 	// ForOthers is set where the facts will be joined, so that contracts count although no application here includes them.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	scanner "github.com/evcatalog/evcatalog/internal/scan"
-	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
+	"github.com/evcatalog/evcatalog/internal/scan/rows"
 )
 
 // flag writes "name" for true, "!name" for false, and nothing for unknown.
@@ -97,9 +97,9 @@ func TestFacts(t *testing.T) {
 	if len(paths) == 0 {
 		t.Fatal("no fixtures")
 	}
-	libraries := []clients.Row{
-		{Call: "corp.test/bus.Send", Does: clients.Publish, Key: "$1"},
-		{Call: "corp.test/bus.Listen", Does: clients.Consume, Queue: "$1", Handler: "$2"},
+	libraries := []rows.Row{
+		{Call: "corp.test/bus.Send", Does: rows.Publish, Key: "$1"},
+		{Call: "corp.test/bus.Listen", Does: rows.Consume, Queue: "$1", Handler: "$2"},
 	}
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".txtar")

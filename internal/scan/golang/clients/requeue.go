@@ -1,9 +1,11 @@
 package clients
 
+import "github.com/evcatalog/evcatalog/internal/scan/rows"
+
 // Requeue describes a method that can put a message back on its queue.
 type Requeue struct {
 	// When is the flag that asks for it, or empty for always.
-	When Arg
+	When rows.Arg
 	// OnError is set where a library makes the call if the handler has returned an error.
 	OnError bool
 }

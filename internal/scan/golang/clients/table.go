@@ -3,6 +3,8 @@ package clients
 import (
 	"fmt"
 	"regexp"
+
+	"github.com/evcatalog/evcatalog/internal/scan/rows"
 )
 
 // AMQP is the import path under which amqp091-go and streadway/amqp are known.
@@ -10,41 +12,41 @@ const AMQP = "github.com/rabbitmq/amqp091-go"
 
 const channel = AMQP + ".Channel."
 
-var builtIn = []Row{
+var builtIn = []rows.Row{
 	publishing(channel+"Publish", 0),
 	publishing(channel+"PublishWithDeferredConfirm", 0),
 	publishing(channel+"PublishWithContext", 1),
 	publishing(channel+"PublishWithDeferredConfirmWithContext", 1),
 	{
-		Call: channel + "ExchangeDeclare", Does: DeclareExchange, Exchange: "$1",
+		Call: channel + "ExchangeDeclare", Does: rows.DeclareExchange, Exchange: "$1",
 		Type: "$2", Durable: "$3", AutoDelete: "$4", Internal: "$5", Arguments: "$7", Arity: 7,
 	},
-	{Call: channel + "ExchangeDeclarePassive", Does: DeclareExchange, Exchange: "$1", Arity: 7},
-	{Call: channel + "QueueDeclare", Does: DeclareQueue, Queue: "$1", Durable: "$2", AutoDelete: "$3", Exclusive: "$4", Arguments: "$6", Arity: 6},
-	{Call: channel + "QueueDeclarePassive", Does: DeclareQueue, Queue: "$1", Arity: 6},
-	{Call: channel + "QueueInspect", Does: DeclareQueue, Queue: "$1"},
-	{Call: channel + "QueueBind", Does: Bind, Queue: "$1", Key: "$2", Exchange: "$3", Arguments: "$5", Arity: 5},
-	{Call: channel + "ExchangeBind", Does: BindExchange, Queue: "$1", Key: "$2", Exchange: "$3", Arguments: "$5", Arity: 5},
-	{Call: channel + "Consume", Does: Consume, Queue: "$1", AutoAck: "$3", Arity: 7},
-	{Call: channel + "ConsumeWithContext", Does: Consume, Queue: "$2", AutoAck: "$4", Arity: 8},
-	{Call: channel + "Get", Does: Get, Queue: "$1", AutoAck: "$2"},
-	{Call: channel + "Confirm", Does: Confirm, Arity: 1},
-	{Call: channel + "Tx", Does: Confirm},
-	{Call: channel + "Qos", Does: Limit, Prefetch: "$1", Arity: 3},
+	{Call: channel + "ExchangeDeclarePassive", Does: rows.DeclareExchange, Exchange: "$1", Arity: 7},
+	{Call: channel + "QueueDeclare", Does: rows.DeclareQueue, Queue: "$1", Durable: "$2", AutoDelete: "$3", Exclusive: "$4", Arguments: "$6", Arity: 6},
+	{Call: channel + "QueueDeclarePassive", Does: rows.DeclareQueue, Queue: "$1", Arity: 6},
+	{Call: channel + "QueueInspect", Does: rows.DeclareQueue, Queue: "$1"},
+	{Call: channel + "QueueBind", Does: rows.Bind, Queue: "$1", Key: "$2", Exchange: "$3", Arguments: "$5", Arity: 5},
+	{Call: channel + "ExchangeBind", Does: rows.BindExchange, Queue: "$1", Key: "$2", Exchange: "$3", Arguments: "$5", Arity: 5},
+	{Call: channel + "Consume", Does: rows.Consume, Queue: "$1", AutoAck: "$3", Arity: 7},
+	{Call: channel + "ConsumeWithContext", Does: rows.Consume, Queue: "$2", AutoAck: "$4", Arity: 8},
+	{Call: channel + "Get", Does: rows.Get, Queue: "$1", AutoAck: "$2"},
+	{Call: channel + "Confirm", Does: rows.Confirm, Arity: 1},
+	{Call: channel + "Tx", Does: rows.Confirm},
+	{Call: channel + "Qos", Does: rows.Limit, Prefetch: "$1", Arity: 3},
 
 	// What the models call, since their libraries set up a channel of their own.
 	{
-		Call: AMQP + ".Publish", Does: Publish, Exchange: "$1", Key: "$2", Mandatory: "$3", Confirmed: "$4",
+		Call: AMQP + ".Publish", Does: rows.Publish, Exchange: "$1", Key: "$2", Mandatory: "$3", Confirmed: "$4",
 		Body: "$5.Body", Type: "$5.Type", Headers: "$5.Headers", DeliveryMode: "$5.DeliveryMode",
 	},
-	{Call: AMQP + ".Consume", Does: Consume, Queue: "$1", AutoAck: "$2", Prefetch: "$3"},
+	{Call: AMQP + ".Consume", Does: rows.Consume, Queue: "$1", AutoAck: "$2", Prefetch: "$3"},
 }
 
 // publishing describes a call that takes Channel.Publish's arguments after some others.
-func publishing(call string, others int) Row {
-	arg := func(number int, field string) Arg { return Arg(fmt.Sprintf("$%d%s", others+number, field)) }
-	return Row{
-		Call: call, Does: Publish, Exchange: arg(1, ""), Key: arg(2, ""), Mandatory: arg(3, ""), Arity: others + 5,
+func publishing(call string, others int) rows.Row {
+	arg := func(number int, field string) rows.Arg { return rows.Arg(fmt.Sprintf("$%d%s", others+number, field)) }
+	return rows.Row{
+		Call: call, Does: rows.Publish, Exchange: arg(1, ""), Key: arg(2, ""), Mandatory: arg(3, ""), Arity: others + 5,
 		Body: arg(5, ".Body"), Type: arg(5, ".Type"), Headers: arg(5, ".Headers"), DeliveryMode: arg(5, ".DeliveryMode"),
 	}
 }

@@ -8,18 +8,19 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
+	"github.com/evcatalog/evcatalog/internal/scan/rows"
 )
 
 // clientCall is a call that a row of the client table describes.
 type clientCall struct {
 	*call
-	row      clients.Row
+	row      rows.Row
 	receiver value
 	// parks is set for a publish that sets the message being consumed aside.
 	parks bool
 }
 
-func (cl *client) argument(c clientCall, arg clients.Arg) value {
+func (cl *client) argument(c clientCall, arg rows.Arg) value {
 	number, fields, ok := arg.Place()
 	if !ok {
 		return plainText(string(arg))
@@ -35,7 +36,7 @@ func (cl *client) argument(c clientCall, arg clients.Arg) value {
 }
 
 // fitsRow guards against a method that only shares a name and an arity with amqp091-go's.
-func (cl *client) fitsRow(row clients.Row, t target, c *call) bool {
+func (cl *client) fitsRow(row rows.Row, t target, c *call) bool {
 	if path, _, _ := row.Split(); path == t.pkg {
 		return true
 	}
@@ -43,37 +44,37 @@ func (cl *client) fitsRow(row clients.Row, t target, c *call) bool {
 	if row.SetsMode() {
 		return isBasic(cl.typeOf(last), types.IsBoolean)
 	}
-	if row.Does == clients.Publish {
+	if row.Does == rows.Publish {
 		return typeName(cl.typeOf(last)) == "Publishing"
 	}
 	return last == (null{}) || typeName(cl.typeOf(last)) == "Table"
 }
 
 // perform does what a row says, and gives the call's results.
-func (cl *client) perform(row clients.Row, receiver value, made *call) value {
+func (cl *client) perform(row rows.Row, receiver value, made *call) value {
 	c := clientCall{call: made, row: row, receiver: receiver}
 	if cl.probing {
 		return null{}
 	}
 	switch row.Does {
-	case clients.Publish:
+	case rows.Publish:
 		c.parks = cl.notePublish(c)
 		cl.publish(c)
-	case clients.DeclareExchange:
+	case rows.DeclareExchange:
 		cl.declareExchange(c)
-	case clients.DeclareQueue:
+	case rows.DeclareQueue:
 		queue := &record{fields: []field{{"Name", cl.declareQueue(c)}}, rest: cl.lost(c.pos, "the broker reports it at run time", nil)}
 		return tupleOf(queue, null{})
-	case clients.Bind, clients.BindExchange:
+	case rows.Bind, rows.BindExchange:
 		cl.bind(c)
-	case clients.Consume:
+	case rows.Consume:
 		if row.Key != "" {
 			cl.bind(c)
 		}
 		return cl.results(c, cl.consume(c))
-	case clients.Confirm, clients.Limit:
+	case rows.Confirm, rows.Limit:
 		cl.modes.setMode(c)
-	case clients.Get:
+	case rows.Get:
 		return tupleOf(cl.receive(cl.consume(c), c.pos), boolean{cl.space.Maybe()}, null{})
 	}
 	return &unknown{kind: result, pkg: clients.AMQP, name: "outcome", pos: c.pos}
@@ -138,7 +139,7 @@ func hashNames(h *maphash.Hash, innermost *frame) {
 // queueOf gives a call's queue; the empty name means the one declared last.
 func (cl *client) queueOf(c clientCall) value {
 	queue := cl.argument(c, c.row.Queue)
-	if s, ok := literal(queue); ok && s == "" && c.row.Does != clients.BindExchange {
+	if s, ok := literal(queue); ok && s == "" && c.row.Does != rows.BindExchange {
 		return cmp.Or[value](cl.lastQueue, cl.lost(c.pos, "the queue's name was not seen to be set", nil))
 	}
 	return queue
@@ -147,7 +148,7 @@ func (cl *client) queueOf(c clientCall) value {
 func (cl *client) bind(c clientCall) {
 	source := cl.narrow(cl.argument(c, c.row.Exchange))
 	// A library, or a path that is not meant to happen, may give no exchange in order to skip the binding.
-	meant := !isChoice(source) && cl.failing.atAll == 0 && c.row.Does != clients.Consume
+	meant := !isChoice(source) && cl.failing.atAll == 0 && c.row.Does != rows.Consume
 	if meant && source == value(unsetText) {
 		source = cl.lost(c.pos, "the exchange's name was not seen to be set", nil)
 	}
@@ -161,7 +162,7 @@ func (cl *client) bind(c clientCall) {
 		cl.noteRole(queue, AsOther)
 		b := facts.Binding{
 			Evidence: cl.evidence(c.pos, key, nil, "binds it", exchange, queue), Exchange: exchange.name(), Destination: queue.name(),
-			ToExchange: c.row.Does == clients.BindExchange, Key: key.name(), Constant: cl.constantOf(key),
+			ToExchange: c.row.Does == rows.BindExchange, Key: key.name(), Constant: cl.constantOf(key),
 			Arguments: cl.arguments(cl.argument(c, c.row.Arguments), c.pos),
 		}
 		// A key that was set as an option long before is changed where it was set.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
-	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
+	"github.com/evcatalog/evcatalog/internal/scan/rows"
 )
 
 // flag gives a Boolean that is certain here, or nil.
@@ -61,7 +61,7 @@ func (cl *client) noteReceiving(to *consumer, c clientCall, first bool) {
 	}
 	var prefetch *bool
 	switch {
-	case c.row.Does == clients.Get:
+	case c.row.Does == rows.Get:
 		prefetch = new(true)
 	case c.row.Prefetch != "":
 		prefetch = cl.numberIs(cl.argument(c, c.row.Prefetch), func(n int64) bool { return n > 0 })

@@ -8,6 +8,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
+	"github.com/evcatalog/evcatalog/internal/scan/rows"
 )
 
 // modes is what a program does to its channels: confirms and prefetch. Channels
@@ -31,7 +32,7 @@ type mode struct {
 
 // modeSite is a place in the source that may set a mode, whether or not it is run.
 type modeSite struct {
-	does clients.Action
+	does rows.Action
 	in   *body
 	pos  token.Pos
 }
@@ -59,7 +60,7 @@ func (g *mentionFinder) noteModeSite(b *body, sel *ast.SelectorExpr, arity int) 
 
 func (ms *modes) setMode(c clientCall) {
 	switch {
-	case c.row.Does == clients.Confirm:
+	case c.row.Does == rows.Confirm:
 		ms.confirms.set = true
 	case ms.client.limits(ms.client.argument(c, c.row.Prefetch)):
 		ms.prefetches.set = true
@@ -103,7 +104,7 @@ func (of *mode) pending(flag *bool) bool { return flag == &of.own || flag == &of
 // finishModes replaces the placeholders.
 func (ms *modes) finishModes() {
 	service := &ms.result.Service
-	confirmed, limited := ms.settle(&ms.confirms, clients.Confirm), ms.settle(&ms.prefetches, clients.Limit)
+	confirmed, limited := ms.settle(&ms.confirms, rows.Confirm), ms.settle(&ms.prefetches, rows.Limit)
 	for i := range service.Publishes {
 		confirmed(&service.Publishes[i].Confirmed)
 	}
@@ -112,7 +113,7 @@ func (ms *modes) finishModes() {
 	}
 }
 
-func (ms *modes) settle(of *mode, does clients.Action) func(flag **bool) {
+func (ms *modes) settle(of *mode, does rows.Action) func(flag **bool) {
 	never := !of.set && !ms.channelLent && len(ms.result.Problems) == 0 && !slices.ContainsFunc(ms.modeSites, func(s modeSite) bool {
 		return s.does == does && !ms.harmless[s.pos] && ms.mayRun(s.in, map[*body]bool{})
 	})
