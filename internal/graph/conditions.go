@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
@@ -109,6 +110,8 @@ func (m message) value(s facts.Subject) (facts.Name, bool) {
 		carried, found := m.carried(s)
 		if known = found; known {
 			name = facts.Literal(carried.Value)
+		} else if i := slices.IndexFunc(s.Edits, func(e facts.Edit) bool { return e.Op == facts.EditOr }); i >= 0 {
+			return m.value(facts.Subject{Field: facts.Field(s.Edits[i].Text), Path: s.Edits[i].With, Edits: s.Edits[i+1:]})
 		}
 	}
 	if len(s.Edits) == 0 {

@@ -15,11 +15,14 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/census"
 	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/java"
+	"github.com/evcatalog/evcatalog/internal/scan/javascript/node"
 	"github.com/evcatalog/evcatalog/internal/scan/php"
+	"github.com/evcatalog/evcatalog/internal/scan/python/clients"
 	"github.com/evcatalog/evcatalog/internal/scan/rows"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/application"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/script"
 	"github.com/evcatalog/evcatalog/internal/scan/golang"
 	"github.com/evcatalog/evcatalog/internal/scan/java/spring"
 	"github.com/evcatalog/evcatalog/internal/scan/php/symfony"
@@ -28,10 +31,9 @@ import (
 
 // Options adjusts a scan. The zero value suits most repositories.
 type Options struct {
-	// Tags, Download and Libraries are for Go.
-	Tags      []string
-	Download  bool
-	Libraries []rows.Row
+	// Tags and Download are for Go.
+	Tags     []string
+	Download bool
 	// ContractsMayBeElsewhere lets a pattern match nothing, as another repository's facts may hold the package.
 	ContractsMayBeElsewhere bool
 	// ForOthers is set where the facts will be joined, so that contracts count although no application here includes them.
@@ -45,6 +47,7 @@ type Options struct {
 	Contracts []string
 	Values    func(service, dir string) map[string][]string
 	Progress  func(status string)
+	Libraries []rows.Row
 }
 
 func (o Options) shared() source.Options {
@@ -54,7 +57,7 @@ func (o Options) shared() source.Options {
 	if o.Values == nil {
 		o.Values = func(string, string) map[string][]string { return nil }
 	}
-	return source.Options{Contracts: o.Contracts, Values: o.Values, Progress: o.Progress}
+	return source.Options{Contracts: o.Contracts, Values: o.Values, Progress: o.Progress, Libraries: o.Libraries}
 }
 
 // Scan reads the code under the directories. Positions are relative to the
@@ -90,7 +93,7 @@ func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	}
 	programs, applications := opts.Memo.open(tree)
 	found, matched, err := golang.Scan(ctx, tree, golang.Options{
-		Options: opts.shared(), Tags: opts.Tags, Download: opts.Download, Libraries: opts.Libraries, Deployments: deployments, Memo: programs,
+		Options: opts.shared(), Tags: opts.Tags, Download: opts.Download, Deployments: deployments, Memo: programs,
 	})
 	if err != nil {
 		return facts.Facts{}, err
@@ -101,10 +104,11 @@ func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	}
 	loader := application.NewLoader(tree, opts.shared(), deployments)
 	loader.Memo = applications
-	apps := slices.Concat(symfony.Find(loader), spring.Find(loader))
+	apps := slices.Concat(symfony.Find(loader), spring.Find(loader), script.Find(loader, node.Dialect), script.Find(loader, clients.Dialect))
 	if len(apps) == 0 && opts.ForOthers {
 		apps = slices.Concat(application.OnlyContracts(php.Language, symfony.Packages(loader)),
-			application.OnlyContracts(java.Language, spring.Modules(loader)))
+			application.OnlyContracts(java.Language, spring.Modules(loader)),
+			script.Contracts(loader, node.Dialect), script.Contracts(loader, clients.Dialect))
 	}
 	others, alsoMatched := application.Read(ctx, loader, apps, taken)
 	if err := ctx.Err(); err != nil {

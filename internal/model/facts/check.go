@@ -20,7 +20,7 @@ func (c Condition) Check() error {
 	}
 	for _, e := range c.Subject.Edits {
 		if err := oneOf("edit", e.Op, EditLower, EditUpper, EditTrimPrefix, EditTrimSuffix,
-			EditReplace, EditWord, EditFromWord, EditToWord, EditCount, EditSkip); err != nil {
+			EditReplace, EditWord, EditFromWord, EditToWord, EditCount, EditSkip, EditOr); err != nil {
 			return err
 		}
 	}

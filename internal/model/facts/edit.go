@@ -26,6 +26,8 @@ const (
 	EditCount EditOp = "count"
 	// EditSkip drops the first Index bytes.
 	EditSkip EditOp = "skip"
+	// EditOr takes the field Text, with the path With, where the message lacks what was read so far. It changes no text.
+	EditOr EditOp = "or"
 )
 
 // Edit is a step from a field of a message to the string that is tested.
@@ -39,6 +41,8 @@ type Edit struct {
 // Apply makes the edit. A word that does not exist is empty.
 func (e Edit) Apply(s string) string {
 	switch e.Op {
+	case EditOr:
+		return s
 	case EditLower:
 		return strings.ToLower(s)
 	case EditUpper:

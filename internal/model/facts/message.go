@@ -57,6 +57,8 @@ type Decoder struct {
 	Format BodyFormat `json:"format"`
 	// Header names the one that must hold the class, if one must.
 	Header string `json:"header,omitempty"`
+	// Field names the one of the body that must say which message it is, if one must.
+	Field string `json:"field,omitempty"`
 	// Trust is set where it makes objects of some packages only.
 	Trust *Trust `json:"trust,omitempty"`
 }

@@ -49,6 +49,12 @@ func byImport(name, word, pattern string) client {
 	return client{name: name, word: word, imported: sign(pattern)}
 }
 
+// read is for a client that a scanner reads. That a manifest requires it says nothing then.
+func read(c client) client {
+	c.readIfFound, c.required = true, nil
+	return c
+}
+
 func byEither(name, word, imported, required string) client {
 	return client{name: name, word: word, imported: sign(imported), required: sign(required)}
 }
@@ -64,18 +70,19 @@ var (
 		byImport("the Java client", "rabbit", `^import\s+[\w.]*rabbit`),
 	}
 	nodeClients = []client{
-		npm("@golevelup/nestjs-rabbitmq"), npm("amqp-connection-manager"), npm("amqplib"), npm("rabbitmq-client"), npm("@cloudamqp/amqp-client"),
+		npm("rabbitmq-client"), npm("@cloudamqp/amqp-client"),
 		npm("rascal"), npm("amqp-ts"), npm("rabbot"), npm("foo-foo-mq"), npm("rabbitmq-stream-js-client"), npm("rabbitmq-amqp-js-client"),
-		byImport("Nest's RabbitMQ transport", "Transport.RMQ", `Transport\.RMQ`),
+		read(npm("@golevelup/nestjs-rabbitmq")), read(npm("amqp-connection-manager")), read(npm("amqplib")),
+		read(byImport("Nest's RabbitMQ transport", "Transport.RMQ", `Transport\.RMQ`)),
 	}
 )
 
 var languages = []*language{
-	{name: "Node", extensions: []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, manifests: []string{"package.json"}, clients: nodeClients},
-	{name: "Python", extensions: []string{".py"}, manifests: []string{"pyproject.toml", "requirements.txt", "Pipfile", "setup.py"}, clients: []client{
-		pypi("aio_pika"), pypi("pika"), pypi("aiormq"), pypi("aioamqp"), pypi("amqpstorm"), pypi("rabbitpy"), pypi("nameko"), pypi("rstream"),
-		byImport("kombu", "kombu", `^\s*(?:from|import)\s+kombu\b`), byImport("FastStream", "faststream", `^\s*from\s+faststream\.rabbit`),
+	{name: "Node", read: true, extensions: []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, manifests: []string{"package.json"}, clients: nodeClients},
+	{name: "Python", read: true, extensions: []string{".py"}, manifests: []string{"pyproject.toml", "requirements.txt", "Pipfile", "setup.py"}, clients: []client{
+		pypi("aioamqp"), pypi("amqpstorm"), pypi("rabbitpy"), pypi("nameko"), pypi("rstream"),
 		byImport("Celery", "amqp", `(?i)broker\w*\s*=.*amqps?://`), byImport("Dramatiq", "RabbitmqBroker", `RabbitmqBroker\(`),
+		read(pypi("aio_pika")), read(pypi("pika")), read(pypi("aiormq")), read(pypi("kombu")), read(byImport("FastStream", "faststream", `^\s*from\s+faststream\.rabbit`)),
 	}},
 	{name: "C#", extensions: []string{".cs", ".fs"}, manifests: []string{"*.csproj", "*.fsproj"}, clients: []client{
 		byEither("MassTransit", "UsingRabbitMq", `\.UsingRabbitMq\(`, `"MassTransit\.RabbitMQ"`),

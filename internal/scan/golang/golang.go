@@ -12,7 +12,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/deploy"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/clients"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
-	"github.com/evcatalog/evcatalog/internal/scan/rows"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
 
@@ -21,7 +20,6 @@ type Options struct {
 	source.Options
 	Tags        []string
 	Download    bool
-	Libraries   []rows.Row
 	Deployments *deploy.Deployments
 	// Memo is filled or, if the tree has Changes, used. It may be nil.
 	Memo *Memo

@@ -8,4 +8,4 @@ import (
 	"github.com/evcatalog/evcatalog/internal/scan/engine/syntax"
 )
 
-var grammar = syntax.NewGrammar(binding.Language, syntax.Options{KeepsTokens: "modifiers"})
+var grammar = syntax.NewGrammar(binding.Language, syntax.Options{KeepsTokens: []string{"modifiers"}})

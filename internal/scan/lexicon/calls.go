@@ -38,7 +38,13 @@ func (c Call) Purpose() (Purpose, Match) {
 	return Work, Match{}
 }
 
-const logLevels = "debug info notice warn warning error critical alert emergency fatal panic trace log msg print fprint"
+// IsWork reports whether nothing in its names says that it is less.
+func (c Call) IsWork() bool {
+	purpose, _ := c.Purpose()
+	return purpose == Work
+}
+
+const logLevels = "debug info notice warn warning error exception verbose critical alert emergency fatal panic trace log msg print fprint"
 
 var (
 	// Observing holds the calls of loggers, tracers and counters.

@@ -3,7 +3,7 @@ package lexicon
 // The calls of languages in which libraries are objects, and errors are exceptions.
 var (
 	// Console holds the variables and types that write to a terminal, or tag what is logged.
-	Console = list("names the console", is("system-out system-err output io output-interface io-interface"))
+	Console = list("names the console", is("system-out system-err console stdout stderr output io output-interface io-interface"))
 	// Plumbing holds the calls that every object, collection or transaction has, and that leave no mark.
 	Plumbing = list("only computes", is("stream size length name get-class hash-code build builder"), starts("begin"))
 	// Converting holds the calls that give an object in another form, and leave it as it is.
@@ -12,7 +12,7 @@ var (
 	Formatting = list("only makes text", is("format"))
 	// WorkingFunction holds the functions of a standard library that leave a mark. Its others only compute.
 	WorkingFunction = list("writes, sends or runs something",
-		is("file-put-contents fwrite fputcsv mail curl-exec exec shell-exec system unlink rename copy mkdir"), starts("apcu pg mysqli"))
+		is("file-put-contents fwrite fputcsv mail curl-exec exec shell-exec system unlink rename copy mkdir fetch open"), starts("apcu pg mysqli"))
 	// Cleaning holds what a finally block does for every message, handled or not.
 	Cleaning = list("only cleans up",
 		starts("clear clean cleanup remove reset restore release unlock end stop finish shutdown dispose disconnect detach decrement count-down"))
@@ -42,15 +42,16 @@ var (
 	// Infallible holds the calls whose failure says nothing of the message.
 	Infallible = list("only settles or waits", Settling.phrases, is("sleep close get-delivery-tag get-message-properties"))
 	// BroadException holds the types that take whatever goes wrong.
-	BroadException = list("takes any failure", is("throwable exception runtime-exception"))
+	BroadException = list("takes any failure", is("throwable exception base-exception runtime-exception"))
 	// ImplicitException holds what a look-up that misses leads to, with no throw in the source.
-	ImplicitException = list("is thrown by a look-up that misses", is("null-pointer-exception class-cast-exception type-error error"))
+	ImplicitException = list("is thrown by a look-up that misses", is("null-pointer-exception class-cast-exception type-error key-error error"))
 )
 
 // The names of classes, constants and annotations.
 var (
 	// Wrapping holds the annotations that change how a method runs, and do not make a framework call it.
-	Wrapping = list("wraps a method", Overriding.phrases, is("transactional async sneaky-throws"))
+	Wrapping = list("wraps a method", Overriding.phrases, is("transactional async sneaky-throws"),
+		is("staticmethod classmethod abstractmethod property cached-property setter wraps lru-cache cache contextmanager asynccontextmanager retry atomic"))
 	// Overriding holds the annotations of a method that may be called through another type.
 	Overriding = list("overrides a method", is("override"))
 

@@ -33,10 +33,17 @@ const (
 var Actions = []Action{Publish, DeclareExchange, DeclareQueue, Bind, BindExchange, Consume, Get}
 
 // Arg locates a value: "$2" is the second argument, "$0" the receiver,
-// "$1.Queue.Name" a field within one, and anything else is fixed text.
+// "$1.Queue.Name" a field within one, and anything else is fixed text. "$2:key" may also be passed by the name key.
 type Arg string
 
-var argSyntax = regexp.MustCompile(`^\$\d{1,2}(\.\w+)*$`)
+var argSyntax = regexp.MustCompile(`^\$\d{1,2}(:\w+)?(\.\w+)*$`)
+
+// Keyword gives the name by which the argument may be passed, or "".
+func (a Arg) Keyword() string {
+	argument, _, _ := strings.Cut(string(a), ".")
+	_, name, _ := strings.Cut(argument, ":")
+	return name
+}
 
 // Place gives the argument's number and the fields to follow from it.
 func (a Arg) Place() (number int, fields []string, ok bool) {
@@ -44,7 +51,7 @@ func (a Arg) Place() (number int, fields []string, ok bool) {
 		return 0, nil, false
 	}
 	words := strings.Split(string(a[1:]), ".")
-	number, _ = strconv.Atoi(words[0])
+	number, _ = strconv.Atoi(strings.TrimSuffix(words[0], ":"+a.Keyword()))
 	return number, words[1:], true
 }
 

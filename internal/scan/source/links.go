@@ -20,7 +20,7 @@ func SafeLink(path string, bounds confine.Bounds) bool {
 }
 
 func isCode(path string) bool {
-	return slices.Contains([]string{".go", ".mod", ".work", ".php", ".java"}, filepath.Ext(path))
+	return slices.Contains([]string{".go", ".mod", ".work", ".php", ".java", ".py", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"}, filepath.Ext(path))
 }
 
 func (t *Tree) refuse(link string) {

@@ -68,7 +68,7 @@ func Walk(roots []string, base string) (*Tree, error) {
 
 // Skipped reports whether a folder of this name is left out.
 func Skipped(name string) bool {
-	return name == "vendor" || name == "testdata" || name == "node_modules" || name[0] == '.' || name[0] == '_'
+	return name == "vendor" || name == "testdata" || name == "node_modules" || name == "site-packages" || name[0] == '.' || name[0] == '_'
 }
 
 var testPath = regexp.MustCompile(`(?i)(^|/)(tests?|specs?|e2e|fixtures|mocks?|[\w.]+\.tests)/|[._-](test|spec)\.\w+$|(^|/)(test_\w+|conftest)\.py$`)

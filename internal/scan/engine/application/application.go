@@ -50,6 +50,8 @@ type Application struct {
 	AlwaysComposed bool
 	// Evaluate follows the whole application once, and may be called again.
 	Evaluate func(*Run)
+	// Locate gives the path of the module that an import in a file names, or "". Only a dynamic language has it.
+	Locate func(from, module string) string
 	// Uninstalled holds the packages of contracts that it requires, and that are not on this machine.
 	Uninstalled []string
 	standIn     bool
@@ -226,7 +228,7 @@ func start(ctx context.Context, loader *Loader, app *Application) *Run {
 			}
 		}
 	}
-	r.Machine = interpret.New(ctx, ir.NewProgram(app.Language.Language, files), app.Language.Runtime, app.Sinks)
+	r.Machine = interpret.New(ctx, ir.NewProgram(app.Language.Language, files, r.locator(app)), app.Language.Runtime, app.Sinks)
 	r.Types, r.Modules = map[string]facts.Type{}, modules
 	if r.Values = loader.Values(app.Name, app.Dir); r.Values == nil {
 		r.Values = loader.Values("", "")
@@ -240,6 +242,9 @@ func (r *Run) addTo(found *facts.Facts, app *Application) {
 	service.Publishes = distinct(service.Publishes, func(p facts.Publish) string {
 		return fmt.Sprint(p.At, p.Exchange, p.Key, p.Carries, p.Fields, p.Payloads)
 	})
+	if app.Language.Dynamic { // the same set-up often runs on several ways
+		service.DropRepeats()
+	}
 	service.Bindings = distinct(service.Bindings, func(b facts.Binding) string { return fmt.Sprint(b.At, b.Exchange, b.Destination, b.Key, b.Arguments) })
 	found.Problems = append(found.Problems, r.Problems...)
 	declaresPublish := slices.ContainsFunc(r.Files, func(f *ir.File) bool {
@@ -266,24 +271,38 @@ func (r *Run) addTo(found *facts.Facts, app *Application) {
 
 // obeys reports whether a directive is for this service. In a library, one in or on a method is for those that run the method.
 func (r *Run) obeys(file *ir.File, d facts.Directive) bool {
-	scopes := file.Classes
-	if file.Module != nil {
-		scopes = append(slices.Clip(scopes), file.Module)
-	}
-	for _, class := range scopes {
-		for _, method := range class.Methods {
-			if method == file.Script {
-				continue
-			}
-			last := method.At.Line
-			method.Body.Walk(func(n *ir.Node) { last = max(last, int(n.Line)) })
-			if on := d.At.Line < method.At.Line && method.At.Line <= d.LastLine && class.At.Line < d.At.Line; r.library[file] != nil &&
-				(on || method.At.Line <= d.At.Line && d.At.Line <= last) {
-				return r.Entered(method)
-			}
+	for _, method := range r.Graph.FunctionsOf(file) {
+		if method == file.Script || r.library[file] == nil || method.At.IsZero() {
+			continue
+		}
+		last := method.At.Line
+		method.Body.Walk(func(n *ir.Node) { last = max(last, int(n.Line)) })
+		on := d.At.Line < method.At.Line && method.At.Line <= d.LastLine && (method.Class.At.Line < d.At.Line || method.Class.Kind == ir.Module)
+		if on || method.At.Line <= d.At.Line && d.At.Line <= last {
+			return r.Entered(method)
 		}
 	}
 	return true
+}
+
+// locator finds the file of an import among those of the application.
+func (r *Run) locator(app *Application) func(*ir.File, string) *ir.File {
+	type request struct {
+		from   *ir.File
+		module string
+	}
+	files, found := map[string]*ir.File{}, map[request]*ir.File{}
+	for file, path := range r.paths {
+		files[path] = file
+	}
+	return func(from *ir.File, module string) *ir.File {
+		file, asked := found[request{from, module}]
+		if !asked && app.Locate != nil && module != "" {
+			file = files[app.Locate(r.paths[from], module)]
+			found[request{from, module}] = file
+		}
+		return file
+	}
 }
 
 func distinct[T any](all []T, identity func(T) string) []T {

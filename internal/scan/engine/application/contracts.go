@@ -112,6 +112,12 @@ var plural = regexp.MustCompile(`s$|(Names|Constants)$`)
 func looks(f *ir.Field, value string) facts.Meaning {
 	class := ir.ShortName(f.Class.Name)
 	names := []string{f.Name, plural.ReplaceAllString(class, "")}
+	for outer := f.Class.Outer; outer != nil && f.Class.File.Language.Dynamic; outer = outer.Outer { // QUEUES.ORDERS.PAID
+		names = append(names, strings.TrimSuffix(strings.ToLower(ir.ShortName(outer.Name)), "s"))
+	}
+	if f.Class.File.Language.Dynamic {
+		names[1] = strings.TrimSuffix(path.Base(names[1]), "S")
+	}
 	switch {
 	case contracts.NamesNoEvent(value, names), strings.Contains(value, `\`):
 		return facts.MeansOther

@@ -17,6 +17,9 @@ func (Base) Global(string) Value { return nil }
 // Nested finds nothing.
 func (Base) Nested(ir.Type, string) Value { return nil }
 
+// Attribute finds nothing.
+func (Base) Attribute(Value, string) Value { return nil }
+
 // Callee takes the call for one of a function.
 func (Base) Callee(string) Value { return nil }
 
@@ -48,6 +51,9 @@ func (b Base) Construct(class *ir.Class, c *Call) Value {
 
 // ChangedFromOutside knows of no such field.
 func (Base) ChangedFromOutside(*ir.Field) bool { return false }
+
+// Operate knows of no such operator.
+func (Base) Operate(string, Value, Value) Value { return nil }
 
 // ResultType knows nothing.
 func (Base) ResultType(*Call) ir.Type { return ir.Type{} }

@@ -14,6 +14,8 @@ func (m *Machine) branch(n *ir.Node) Value {
 	tested := m.eval(n.Kids[0])
 	if u, unknown := tested.(*Unknown); unknown && u.Setting && n.Op == ir.Conditional && n.Kids[1] == nil { // setting ?: default
 		return m.OrDefault(u, m.eval(n.Kids[2]))
+	} else if r, received := tested.(*Received); received && n.Op == ir.Conditional && n.Kids[1] == nil && m.Language.Dynamic {
+		return m.orElse(r, func() Value { return m.eval(n.Kids[2]) })
 	}
 	holds, at := m.space.Blur(m.truth(tested), m.maxCondition()), m.position(n)
 	m.test(dispatch.If, at, []dispatch.Case{{Taken: holds, Skipped: m.space.Not(holds), At: at}})
@@ -161,8 +163,13 @@ func (m *Machine) truth(v Value) *logic.Cond {
 		case Number:
 			return BoolOf(v != 0).When
 		case *List:
-			return m.filled(v)
+			if !m.traits.EntriesAreMembers {
+				return m.filled(v)
+			}
 		case *Text:
+			if m.isSwitch(v, Literal("")) && Flag(v) != nil {
+				return m.space.Maybe()
+			}
 			if flag := Flag(v); flag != nil && v.Setting {
 				return BoolOf(*flag).When
 			}
@@ -184,7 +191,7 @@ func (m *Machine) filled(l *List) *logic.Cond {
 		}
 		present = append(present, e.When)
 	}
-	if l.Open {
+	if l.Open || l.fillers != nil {
 		present = append(present, m.space.Maybe())
 	}
 	return m.space.AnyOf(present)

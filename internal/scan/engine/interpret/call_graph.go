@@ -29,6 +29,7 @@ type CallGraph struct {
 	// assignedFromOutside holds the names of those that it assigns to through another object or a class.
 	assignedFromOutside map[string]bool
 	sinks               Sinks
+	uses
 }
 
 func newCallGraph(program *ir.Program, sinks Sinks) *CallGraph {
@@ -36,8 +37,13 @@ func newCallGraph(program *ir.Program, sinks Sinks) *CallGraph {
 		constructions: map[*ir.Class]facts.Position{}}
 	g.mentions, g.definers, g.filledFromOutside = map[*ir.Class]map[string]bool{}, map[string]int{}, map[string]bool{}
 	g.assignedFromOutside = map[string]bool{}
-	for _, class := range program.Scopes {
+	if program.Language.Dynamic {
+		g.noteFunctions()
+	}
+	for i := 0; i < len(program.Scopes) && !program.Language.Dynamic; i++ {
+		class := program.Scopes[i]
 		for _, method := range class.Methods {
+			g.functions = append(g.functions, method)
 			method.Body.Walk(func(n *ir.Node) { g.note(method, n) })
 			if method.Body != nil && class.Kind != ir.Module {
 				g.definers[g.calledAs(method)]++
@@ -73,6 +79,9 @@ func (g *CallGraph) SinkCalls() map[*ir.Node]*ir.Method {
 }
 
 func (g *CallGraph) imports(class *ir.Class, packages []string) bool {
+	if g.program.Language.Dynamic {
+		return slices.ContainsFunc(slices.Collect(maps.Values(class.File.Bindings)), func(i ir.Import) bool { return slices.Contains(packages, i.From) })
+	}
 	return slices.ContainsFunc(g.program.Lineage(class), func(above *ir.Class) bool {
 		names := slices.Concat(above.File.Wildcards, slices.Collect(maps.Keys(g.mentioned(above))), slices.Collect(maps.Values(above.File.Imports)))
 		return slices.ContainsFunc(names, func(name string) bool {
@@ -199,12 +208,18 @@ func (g *CallGraph) spread(set map[*ir.Method]bool, methods ...*ir.Method) {
 			continue
 		}
 		set[callee] = true
+		methods = append(methods, g.alsoUsing(callee)...)
 		for _, caller := range g.callers[g.calledAs(callee)] {
 			if !set[caller] && g.mayCall(caller, callee) {
 				methods = append(methods, caller)
 			}
 		}
 	}
+}
+
+// FunctionsOf gives the methods of a file and, in a dynamic language, its closures. One that holds another comes before it.
+func (g *CallGraph) FunctionsOf(file *ir.File) []*ir.Method {
+	return slices.DeleteFunc(slices.Clone(g.functions), func(f *ir.Method) bool { return f.Class.File != file })
 }
 
 // Calls reports whether any method calls or constructs something with a name.
@@ -244,11 +259,9 @@ func (g *CallGraph) onlyIdleCodeUses(name string, depth int) bool {
 func (g *CallGraph) mayChoose(method *ir.Method) bool {
 	if g.choosers == nil {
 		g.choosers = map[*ir.Method]bool{}
-		for _, class := range g.program.Scopes {
-			for _, candidate := range class.Methods {
-				if chooses(candidate.Body) {
-					g.spread(g.choosers, candidate)
-				}
+		for _, candidate := range g.functions {
+			if chooses(candidate.Body) {
+				g.spread(g.choosers, candidate)
 			}
 		}
 	}

@@ -16,6 +16,8 @@ type Call struct {
 	Args []Value
 	// Named holds the arguments that are passed by name.
 	Named map[string]Value
+	// this is the object on which a function is called that is one of its entries.
+	this Value
 	// assigned has a place for what the callee stores in each argument. Copies of the call share it.
 	assigned []Value
 }
@@ -57,6 +59,10 @@ func (m *Machine) arguments(name string, nodes []*ir.Node) *Call {
 			}
 			c.Named[n.Text] = m.eval(n.Kids[0])
 		case ir.Spread:
+			if n.Text == ir.ByName {
+				m.spreadByName(c, m.eval(n.Kids[0]))
+				continue
+			}
 			m.Elements(m.eval(n.Kids[0]), func(_, element Value) { c.Args = append(c.Args, element) })
 		default:
 			c.Args = append(c.Args, m.eval(n))
@@ -83,6 +89,8 @@ func (m *Machine) call(n *ir.Node) Value {
 	switch {
 	case m.halted():
 		return m.Unknown("value", "the code is too large to follow")
+	case n.Op == ir.Invoke && m.Language.Dynamic:
+		return m.Invoke(receiver, c)
 	case n.Op == ir.Invoke:
 		return m.Apply(receiver, c.Args...)
 	case n.Op == ir.New && n.Type != nil:
@@ -103,7 +111,7 @@ func (m *Machine) call(n *ir.Node) Value {
 	case target.Op == ir.TypeName && target.Type.Name == class.Name: // self:: keeps the class of the call
 		return m.sendAs(*target.Type, c.On(m.this()))
 	}
-	return m.sendToEach(m.language.Receiver(receiver, c.Name), c)
+	return m.sendToEach(m.language.Receiver(m.present(receiver), c.Name), c)
 }
 
 // ArgumentName gives the variable, field or function by which the source spells an argument of the call that is being made, or "".
@@ -179,12 +187,17 @@ func (m *Machine) Send(receiver Value, name string, args ...Value) Value {
 }
 
 func (m *Machine) send(c *Call) Value {
+	if v := m.sendDynamic(c); v != nil {
+		return v
+	}
 	var expanded Value
 	switch r := c.Receiver.(type) {
 	case Null:
 		return r
 	case *Closure:
-		return m.Apply(r, c.Args...)
+		if !m.Language.Dynamic {
+			return m.Apply(r, c.Args...)
+		}
 	case *Text:
 		if class := m.ClassOf(m.namedType(r)); class != nil && m.traits.TextNamesClass { // $class::create()
 			expanded = &Static{ir.Type{Name: class.Name}}
@@ -210,6 +223,9 @@ func (m *Machine) send(c *Call) Value {
 
 // Apply calls a closure, or anything else that can be called.
 func (m *Machine) Apply(callee Value, args ...Value) Value {
+	if m.Language.Dynamic {
+		return m.Invoke(callee, &Call{Args: args})
+	}
 	return m.Each(callee, func(callee Value) Value {
 		c := &Call{Receiver: callee, Name: ir.CallOperator, Args: args}
 		switch f := callee.(type) {

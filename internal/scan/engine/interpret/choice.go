@@ -180,7 +180,7 @@ func (m *Machine) Elements(v Value, visit func(key, element Value)) {
 					m.under(e.When, func() { visit(e.Key, e.Value) })
 				}
 			}
-			if v.Open {
+			if v.Open || v.Entries == nil && v.fillers != nil && m.anyPending(v.fillers) {
 				m.under(m.space.Maybe(), func() { visit(m.element(v), m.element(v)) })
 			}
 		case *Text, Number:
@@ -196,7 +196,7 @@ func (m *Machine) Elements(v Value, visit func(key, element Value)) {
 func (m *Machine) element(of Value) *Unknown {
 	u := m.derived("element", "it comes from a collection that is filled at run time", of)
 	if source, ok := of.(*Unknown); ok {
-		u.Name, u.Lost, u.fieldOf, u.Injected = source.Name, source.Lost, source.fieldOf, source.Injected
+		u.Name, u.Lost, u.fieldOf, u.Injected, u.Library = source.Name, source.Lost, source.fieldOf, source.Injected, source.Library
 	}
 	u.Type = TypeOf(of).Element()
 	return u

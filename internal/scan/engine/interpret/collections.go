@@ -33,7 +33,17 @@ func (l *List) Add(e Entry) {
 
 // Put adds an entry on the current path. Key is nil outside a map.
 func (m *Machine) Put(l *List, key, v Value) {
-	if l.Add(Entry{Key: key, Value: v, When: m.guard(), At: m.frame.at}); l.shared {
+	e := Entry{Key: key, Value: v, When: m.guard(), At: m.frame.at}
+	if name, _ := Fixed(key); m.Language.Dynamic && l.shared && !m.Consuming() && (key == nil || name != "") {
+		// What start-up has added is there for every later entry point.
+		if old := l.Entry(name).Value; key == nil || m.replaces(old, v) {
+			e.When = nil
+			m.additions++
+		} else if Absent(v) {
+			return
+		}
+	}
+	if l.Add(e); l.shared {
 		m.noteStore(true, key, v)
 	}
 }
@@ -51,6 +61,9 @@ func (m *Machine) addAll(l *List, from Value, when *logic.Cond) {
 		alternatives = c.Alternatives
 	}
 	for _, a := range alternatives {
+		if m.Language.Dynamic {
+			a.Value = m.spreadable(a.Value)
+		}
 		source := AsList(a.Value)
 		if l, isList := a.Value.(*List); isList && l == nil {
 			continue
@@ -89,6 +102,9 @@ const IndexOperator = "[]"
 // Index looks a key up in a map, or a place in a list.
 func (m *Machine) Index(container, key Value) Value {
 	return m.Each(container, func(container Value) Value {
+		if v := m.dynamicIndex(container, key); v != nil {
+			return v
+		}
 		switch c := container.(type) {
 		case Null:
 			return c
@@ -139,8 +155,9 @@ func (m *Machine) lookup(l *List, key Value, form dispatch.Form) Value {
 	var missing Value = Null{}
 	if r, received := key.(*Received); l.Rest != nil {
 		missing = m.Index(l.Rest, key)
-	} else if l.Open {
+	} else if l.Open || m.mayHold(l, key) {
 		kept := m.derived("element", "it comes from a collection that is filled at run time", key)
+		kept.Selects = kept.Selects || l.Selecting
 		kept.share, kept.loaded, missing = dispatch.Nothing, l.shared && kept.FromMessage, kept
 	} else if received && r.selects() && len(l.Entries) == 0 {
 		m.test(form, m.frame.at, nil)
@@ -150,7 +167,12 @@ func (m *Machine) lookup(l *List, key Value, form dispatch.Form) Value {
 	}
 	v := m.choose(append(found, Alternative{rest, missing}))
 	if l.shared {
-		return m.Each(v, m.usedHere)
+		return m.Each(v, func(v Value) Value {
+			if inner := AsList(v); inner != nil && m.Language.Dynamic {
+				inner.shared = true
+			}
+			return m.usedHere(v)
+		})
 	}
 	return v
 }
@@ -162,6 +184,10 @@ func (m *Machine) contains(container, wanted Value, byKey bool) Bool {
 		return Bool{m.space.Maybe()}
 	}
 	var hits []*logic.Cond
+	if l := AsList(container); l != nil && m.mayHold(l, wanted) {
+		m.Doubt(wanted)
+		hits = append(hits, m.space.Maybe())
+	}
 	m.Elements(container, func(key, element Value) {
 		if byKey {
 			element = key
@@ -175,8 +201,12 @@ func (m *Machine) contains(container, wanted Value, byKey bool) Bool {
 }
 
 func (m *Machine) size(l *List) Value {
-	if l.Open || slices.ContainsFunc(l.Entries, func(e Entry) bool { return e.When != nil && !m.space.Implies(m.path, e.When) }) {
-		return m.derived("size", "the collection is filled at run time", l)
+	if l.Open || l.fillers != nil && (m.Consuming() || l.Entries == nil) || slices.ContainsFunc(l.Entries, func(e Entry) bool { return e.When != nil && !m.space.Implies(m.path, e.When) }) {
+		u := m.derived("size", "the collection is filled at run time", l)
+		if m.Language.Dynamic { // it tells messages apart only if what is in it depends on which came
+			u.Selects = !l.shared && slices.ContainsFunc(l.Entries, func(e Entry) bool { return e.When != nil && m.space.Within(e.When, m.path).ReadsMessage() })
+		}
+		return u
 	}
 	return Number(len(l.Entries))
 }

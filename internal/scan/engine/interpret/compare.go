@@ -209,6 +209,9 @@ func (m *Machine) refine(v Value, t ir.Type) Value {
 	if t.Name == "" && t.Union == nil || m.traits.holdsAnything(t) {
 		return v
 	}
+	if shaped := m.shaped(v, t); shaped != nil {
+		return shaped
+	}
 	saysMore := func(old ir.Type) bool {
 		known, declared := m.ClassOf(old), m.ClassOf(t)
 		if known == nil {

@@ -57,7 +57,9 @@ func (m *Machine) withContents(message Message, key *Text, f func(carries, field
 				}
 			}
 			payloads := m.payloadTypes(body, 0)
-			if payloads == nil {
+			if l := AsList(body); l != nil && m.Language.Dynamic {
+				payloads = m.literalTypes(l, m.Site(key).At, 0)
+			} else if payloads == nil {
 				payloads = m.payloadTypes(message.Payload, 0)
 			}
 			for i := 0; message.Rewritten && i < len(payloads); i++ {
@@ -120,7 +122,7 @@ func (m *Machine) fieldsOf(body Value, prefix string) (found []carried) {
 			add(m.language.WireName(f), o.Fields[f.Name])
 		}
 	}
-	for _, e := range AsList(body).All() {
+	for _, e := range m.current(AsList(body)) {
 		name, _ := Fixed(e.Key)
 		add(name, e.Value)
 	}
@@ -133,7 +135,9 @@ func (m *Machine) payloadTypes(body Value, depth int) (ids []string) {
 		body = encoded.Value
 	}
 	class := m.ClassOf(TypeOf(body))
-	if class == nil || !class.Instantiable() || depth > 2 {
+	if l := AsList(body); l != nil && depth > 0 && l.Entries != nil && m.Language.Dynamic {
+		return m.literalTypes(l, l.Entries[0].At, depth)
+	} else if class == nil || class.Kind == ir.Enum && m.Language.Dynamic || !class.Instantiable() || depth > 2 {
 		return nil
 	}
 	ids = []string{m.schemas.describe(class)}

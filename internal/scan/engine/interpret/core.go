@@ -13,6 +13,9 @@ import (
 // operations from which a language's rules and its standard library are built.
 type Core struct{ *Machine }
 
+// Traits gives the language's.
+func (m Core) Traits() Traits { return m.traits }
+
 // Path gives the condition under which the running code is reached.
 func (m Core) Path() *logic.Cond { return m.path }
 
@@ -38,6 +41,9 @@ func (m Core) RunOn(this Value, class *ir.Class, block *ir.Method) {
 func (m Core) Made(o *Object) {
 	if !m.halted() {
 		m.pools.add(o)
+	}
+	if m.Language.Dynamic && !o.Managed && mentionsOutbox(ir.ShortName(o.Class.Name)) {
+		m.addRow(m.Table(o))
 	}
 }
 
@@ -77,6 +83,16 @@ func (m Core) CaseFor(enum *ir.Class, key Value, keyOf func(Value) Value, except
 	})
 }
 
+// Convert looks a key up in a table of data, which tells messages apart as an "if" does. A miss gives null.
+func (m Core) Convert(table *List, key Value) Value { return m.lookup(table, key, dispatch.If) }
+
+// WithKeywords gives a call whose named arguments are a map's entries.
+func (m Core) WithKeywords(from Value) *Call {
+	c := &Call{}
+	m.spreadByName(c, from)
+	return c
+}
+
 // RenamesThrough reports whether the annotations on a method, or on its parameters, give a class a property that no field stands for.
 // Those in naming give one name, and those in reshaping may do anything.
 func (m Core) RenamesThrough(class *ir.Class, method *ir.Method, reshaping, naming []string) bool {
@@ -100,6 +116,9 @@ func (m Core) Matches(subject Value, label *ir.Node) *logic.Cond { return m.matc
 func (m Core) Condition(v Value, test func(Value) *logic.Cond) *logic.Cond {
 	return m.condition(v, test)
 }
+
+// Either gives yes where a condition holds, and no elsewhere.
+func (m Core) Either(when *logic.Cond, yes, no Value) Value { return m.either(when, yes, no) }
 
 // Equal gives the condition under which two values are equal.
 func (m Core) Equal(a, b Value) *logic.Cond { return m.equal(a, b) }

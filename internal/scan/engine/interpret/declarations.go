@@ -95,8 +95,8 @@ type Subscriptions struct {
 	waiting []func()
 }
 
-// Add notes a consumer that is started here. Receive is what the client does with one message.
-func (s *Subscriptions) Add(m *Machine, queue Value, receiving facts.Receiving, receive func()) {
+// Add notes a consumer that is started here. Receive is what the client does with one message, and may add to receiving.
+func (s *Subscriptions) Add(m *Machine, queue Value, receiving *facts.Receiving, receive func()) {
 	at, in, queue := m.Site(m.Narrow(queue)).At, m.frame.method.Class, m.Narrow(queue)
 	if m.Consuming() { // a reply that a handler waits for
 		return
@@ -104,7 +104,7 @@ func (s *Subscriptions) Add(m *Machine, queue Value, receiving facts.Receiving, 
 	path := m.path
 	s.waiting = append(s.waiting, func() {
 		d := m.Consume(in, at, func() { m.under(path, receive) })
-		m.Enter(in, at, func() { m.under(path, func() { m.AddConsumer(queue, at, d, receiving) }) })
+		m.Enter(in, at, func() { m.under(path, func() { m.AddConsumer(queue, at, d, *receiving) }) })
 	})
 }
 

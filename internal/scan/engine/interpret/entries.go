@@ -149,6 +149,7 @@ func (m *Machine) Repeat(at facts.Position, round func()) {
 		m.instances, m.statics, m.entered = map[*ir.Class]*Object{}, map[*ir.Class]*Object{}, map[*ir.Method]bool{}
 		m.effort = effort{followed: map[followedCall]bool{}, abandoned: map[*ir.Method]int{}}
 		m.pools.last, m.pools.filling = m.pools.filling, map[*ir.Class][]*Object{}
+		m.pools.lastRows, m.pools.rows, m.world = m.pools.rows, nil, newWorld()
 		start := m.steps
 		round()
 		next := m.pools.summary()

@@ -54,7 +54,8 @@ func (m *Machine) takes(catch *ir.Node, e exception) bool {
 }
 
 // try runs each catch block for a failure, which is possible from the start, and for the exceptions that are seen to reach it.
-func (m *Machine) try(n *ir.Node) {
+// It gives the value of the try block.
+func (m *Machine) try(n *ir.Node) Value {
 	entry, catches := m.path, n.Kids[2:]
 	blocks := make([]*catchBlock, len(catches))
 	for i, catch := range catches {
@@ -63,7 +64,7 @@ func (m *Machine) try(n *ir.Node) {
 	start := m.path
 	earlier, effects, tests := len(m.thrown), m.effects, m.tests
 	m.trying++
-	m.eval(n.Kids[0])
+	result := m.eval(n.Kids[0])
 	m.trying--
 	thrown, works := slices.Clone(m.thrown[earlier:]), m.effects > effects
 	m.thrown = m.thrown[:earlier]
@@ -88,6 +89,7 @@ func (m *Machine) try(n *ir.Node) {
 		m.thrown = append(m.thrown, thrown...)
 	}
 	m.finally(n.Kids[1], entry, m.space.AnyOf(after))
+	return result
 }
 
 func (m *Machine) runCatch(r *catchBlock, caught []exception) {

@@ -78,7 +78,15 @@ func (m *Machine) evalHere(n *ir.Node) Value {
 	case ir.Cast:
 		return m.cast(m.eval(n.Kids[0]), *n.Type)
 	case ir.Lambda:
-		return &Closure{method: n.Method, captured: m.frame}
+		return m.closure(n.Method)
+	case ir.Require:
+		return m.require(n.Text)
+	case ir.Constant:
+		return m.constant(n)
+	case ir.Decorate:
+		return m.decorate(n)
+	case ir.Try:
+		return m.try(n)
 	case ir.Reference:
 		return &Closure{receiver: m.eval(n.Kids[0]), name: n.Text}
 	case ir.Switch:
@@ -130,6 +138,9 @@ func (m *Machine) binary(n *ir.Node) Value {
 		return m.orElse(left, func() Value { return m.eval(n.Kids[1]) })
 	}
 	right := m.eval(n.Kids[1])
+	if (n.Text == "==" || n.Text == "!=") && m.isSwitch(left, right) {
+		return Bool{s.Maybe()}
+	}
 	switch n.Text {
 	case "==":
 		return Bool{m.equal(left, right)}
@@ -143,7 +154,9 @@ func (m *Machine) binary(n *ir.Node) Value {
 func (m *Machine) orElse(v Value, otherwise func() Value) Value {
 	return m.Each(v, func(v Value) Value {
 		m.noteOptional(v)
-		if u, unknown := v.(*Unknown); unknown && u.Setting {
+		if r, received := v.(*Received); received && m.mayBeLacking(r) {
+			return m.fallingBack(r, otherwise)
+		} else if u, unknown := v.(*Unknown); unknown && u.Setting {
 			return m.OrDefault(u, otherwise())
 		} else if unknown {
 			v = m.either(m.isNull(u), Null{}, u)
@@ -160,6 +173,9 @@ func (m *Machine) orElse(v Value, otherwise func() Value) Value {
 func (m *Machine) arithmetic(operator string, left, right Value) Value {
 	x, xIsNumber := left.(Number)
 	y, yIsNumber := right.(Number)
+	if v := m.language.Operate(operator, left, right); v != nil {
+		return v
+	}
 	isText := func(v Value) bool { return TypeOf(v).Name == "String" || IsReceived(v) && TypeOf(v).Name == "" }
 	switch u, _ := left.(*Unknown); {
 	case u != nil && u.offset != nil && yIsNumber && (operator == "+" || operator == "-"):
@@ -182,7 +198,9 @@ func (m *Machine) assign(target *ir.Node, v Value) {
 	m.Do(dispatch.Classify)
 	switch target.Op {
 	case ir.Name:
-		if slot := m.frame.lookup(target.Text); slot != nil {
+		if slot := m.slot(target.Text); slot != nil && m.Language.Dynamic {
+			m.storeVariable(slot, v)
+		} else if slot != nil {
 			slot.value, slot.tested = m.overwrite(slot.value, v, slot.born), nil
 		} else if holder := m.language.Holder(target.Text); holder != nil {
 			m.setMember(holder, target.Text, v)
@@ -199,6 +217,8 @@ func (m *Machine) assign(target *ir.Node, v Value) {
 		m.Each(m.storedInto(target.Kids[0]), func(list Value) Value {
 			if l := AsList(list); l != nil {
 				m.Put(l, key, v)
+			} else if name, fixed := Fixed(key); fixed && m.Language.Dynamic {
+				m.setMember(list, name, v)
 			} else if u, ok := list.(*Unknown); ok && (u.Injected || u.loaded) {
 				m.noteStore(true, key, v)
 			}
@@ -217,7 +237,7 @@ func (m *Machine) assign(target *ir.Node, v Value) {
 
 // storedInto evaluates what is about to be given an element, and makes a list where the language would.
 func (m *Machine) storedInto(n *ir.Node) Value {
-	if n.Op == ir.Name && m.traits.DataIsLists && m.frame.lookup(n.Text) == nil || n.Op == ir.Index && Absent(m.eval(n)) {
+	if n.Op == ir.Name && m.traits.DataIsLists && !m.Language.Dynamic && m.frame.lookup(n.Text) == nil || n.Op == ir.Index && Absent(m.eval(n)) {
 		m.assign(n, &List{})
 	}
 	v := m.eval(n)

@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
@@ -35,6 +36,10 @@ type frame struct {
 type variable struct {
 	value Value
 	born  *logic.Cond
+	// entry is the entry point that has made it, or 0 for a module's.
+	entry int
+	// declared is its type, and may be nil.
+	declared *ir.Type
 	// tested holds the value with the type that it has where an "instanceof" has held.
 	tested []Alternative
 }
@@ -68,7 +73,10 @@ func (m *Machine) declare(name string, v Value) {
 	if m.frame.variables == nil {
 		m.frame.variables = map[string]*variable{}
 	}
-	m.frame.variables[name] = &variable{value: v, born: m.path}
+	slot := &variable{value: v, born: m.path, entry: m.entry}
+	if m.frame.variables[name] = slot; m.atTopLevel() && len(m.frame.jumps) == 0 {
+		slot.entry = 0
+	}
 }
 
 func (m *Machine) position(n *ir.Node) facts.Position { return m.frame.method.Class.File.Position(n) }
@@ -133,7 +141,18 @@ func methodName(method *ir.Method) string {
 
 // ConstantName gives a constant as code outside its class names it.
 func ConstantName(f *ir.Field) string {
-	return ir.ShortName(f.Class.Name) + f.Class.File.Language.MemberSeparator + f.Name
+	if f.Class.Kind == ir.Module {
+		return f.Name
+	}
+	return strings.TrimPrefix(ownName(f.Class), ".") + f.Class.File.Language.MemberSeparator + f.Name
+}
+
+// ownName gives a class's name within its file.
+func ownName(c *ir.Class) string {
+	if c.File.Language.Dynamic {
+		return strings.TrimPrefix(c.Name, c.File.Module.Name)
+	}
+	return ir.ShortName(c.Name)
 }
 
 // usedHere gives a constant or a setting as though it were written at the current place.

@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"path"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
@@ -41,7 +42,12 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 	if method.Static {
 		this = nil
 	}
-	if m.recorder != nil && !m.observing && lexicon.OwnObserving.Has(method.Name) && lexicon.Instrument.Has(ir.ShortName(method.Class.Name)) {
+	return m.runWithin(method, c, this, captured)
+}
+
+func (m *Machine) runWithin(method *ir.Method, c *Call, this Value, captured *frame) Value {
+	o, isObject := c.Receiver.(*Object)
+	if m.recorder != nil && !m.observing && lexicon.OwnObserving.Has(method.Name) && lexicon.Instrument.Has(path.Base(ir.ShortName(method.Class.Name))) {
 		m.observing = true
 		defer func() { m.observing = false }()
 	}
@@ -71,7 +77,9 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 		m.path = m.space.And(m.space.Project(entry), m.space.Maybe())
 	}
 	// Decorators that may each wrap any other would otherwise be followed in every order.
-	if repeatable && method.Returns.Name == "void" {
+	// A dynamic program that reconnects sets everything up again, which adds nothing.
+	setsUp := m.Language.Dynamic && len(c.Args) == 0 && m.Graph.relevant[method]
+	if repeatable && (method.Returns.Name == "void" || setsUp) {
 		m.followed[call] = true
 	}
 	result := m.run(method, this, m.ClassOf(TypeOf(c.Receiver)), c, captured)
@@ -82,7 +90,7 @@ func (m *Machine) Run(method *ir.Method, c *Call) Value {
 		m.abandoned[method]++
 		m.abandon(method, c)
 		result = m.derived(method.Name, method.Name+" is too large to follow", c.Args...)
-	} else if repeatable && !gaveUp && m.steps-start > costlySteps && !informative(result) && entry != logic.False {
+	} else if repeatable && !gaveUp && (m.steps-start > costlySteps || setsUp && Absent(result)) && !informative(result) && entry != logic.False {
 		m.followed[call] = true
 	}
 	if isService && !m.exhausted() {
@@ -104,8 +112,8 @@ func (m *Machine) isHandling() bool {
 
 // mayDecide reports whether an argument can make a call matter: code to run, or what the consumer selects on.
 func (m *Machine) mayDecide(arg Value) bool {
-	if _, isClosure := arg.(*Closure); isClosure {
-		return true
+	if f, isClosure := arg.(*Closure); isClosure {
+		return !m.Language.Dynamic || m.recorder != nil || m.leadsOn(f)
 	}
 	selects, _ := m.taint(arg, 0)
 	return selects
@@ -162,6 +170,7 @@ func (m *Machine) run(method *ir.Method, this Value, static *ir.Class, c *Call, 
 		f.receives = caller.method.Body == nil || f.tests == 0 && m.describeArguments(c).Takes == dispatch.Whole
 	}
 	m.frame, m.entered[method] = f, true
+	m.declareLocals(method)
 	for i, param := range method.Params {
 		v := m.parameter(param, i, c)
 		if m.declare(param.Name, v); param.Promoted {
@@ -187,6 +196,10 @@ func (m *Machine) run(method *ir.Method, this Value, static *ir.Class, c *Call, 
 func (m *Machine) parameter(param *ir.Field, place int, c *Call) Value {
 	v := c.Arg(place, param.Name)
 	switch {
+	case param.Keywords:
+		return m.keywords(c)
+	case v == nil && c.Named[otherKeywords] != nil && !param.Variadic && (param.Value == nil || IsReceived(c.Named[otherKeywords])):
+		v = m.Index(c.Named[otherKeywords], Literal(param.Name))
 	case param.Variadic && m.traits.ListsFillVariadics && len(c.Args) == place+1 && (AsList(v) != nil || TypeOf(v).Name == "array"):
 		return v
 	case param.Variadic:
@@ -195,8 +208,10 @@ func (m *Machine) parameter(param *ir.Field, place int, c *Call) Value {
 			rest.Entries = append(rest.Entries, Entry{Value: m.refine(arg, param.Type)})
 		}
 		return rest
-	case v == nil && param.Value != nil:
+	case param.Value != nil && (v == nil || m.traits.EntriesAreMembers && Absent(v)):
 		return m.eval(param.Value)
+	case v == nil && m.Language.Dynamic:
+		return Null{}
 	case v == nil:
 		v = m.Unknown(param.Name, param.Name+" is a parameter that a library fills")
 	}

@@ -212,7 +212,8 @@ func (m *Machine) wrapperNames() (names []string) {
 	const maxWrappers = 3
 	tests := m.recorder.Tests()
 	for f, n := m.frame, 0; n < maxWrappers && f.caller != nil && f.method.Name != "" && f.tests == tests && !f.receives; f, n = f.caller, n+1 {
-		if names = append(names, f.method.Name); f.method.Class != f.caller.method.Class && !lexicon.HandlerType.Has(ir.ShortName(f.method.Class.Name)) {
+		if names = append(names, f.method.Name); f.method.Class != f.caller.method.Class && f.method.Class.Kind != ir.Module &&
+			!lexicon.HandlerType.Has(ir.ShortName(f.method.Class.Name)) {
 			names = append(names, ir.ShortName(f.method.Class.Name))
 		}
 	}
@@ -227,7 +228,7 @@ func namesAlong(n *ir.Node) (names []string) {
 			return append(names, n.Text)
 		case ir.Call, ir.Member:
 			names = append(names, n.Text)
-		case ir.Index, ir.Assign:
+		case ir.Index, ir.Assign, ir.Invoke:
 		default:
 			return names
 		}

@@ -39,6 +39,8 @@ type Traits struct {
 	ListsFillVariadics bool
 	// ObjectsAreFunctions is set where calling an object runs the one method of its class.
 	ObjectsAreFunctions bool
+	// EntriesAreMembers is set where a map is an object, whose entries are its fields and methods.
+	EntriesAreMembers bool
 	// TextMethod turns an object into text. CaseValue is the field with the backing value of an enum's case, if there is one.
 	TextMethod, CaseValue string
 	// AnyTypes say nothing of a value, and a value of one of the NamelessTypes cannot hold a name.
@@ -57,6 +59,8 @@ type Names interface {
 	Global(name string) Value
 	// Nested gives a member of a class or a package that is no field with source, or nil.
 	Nested(t ir.Type, name string) Value
+	// Attribute gives a member that the language gives a value, such as a list's length, or nil.
+	Attribute(receiver Value, name string) Value
 	// Callee gives the receiver of a call that is written without one, or nil for a function.
 	Callee(name string) Value
 	// Label gives the condition under which a case's label takes the subject, or nil for plain equality.
@@ -93,6 +97,8 @@ type Objects interface {
 type Library interface {
 	// Standard gives the result of a call without source, or nil if it is not modelled.
 	Standard(c *Call) Value
+	// Operate gives the result of an operator that the language has a use of its own for, or nil.
+	Operate(operator string, left, right Value) Value
 	// ResultType gives what is known of the result of a call that is not modelled.
 	ResultType(c *Call) ir.Type
 }

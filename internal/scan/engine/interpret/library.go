@@ -18,8 +18,11 @@ func (m *Machine) ClassConstant(class, name string) Value {
 // library calls something without a body. Declared is its signature, if the source has one.
 func (m *Machine) library(c *Call, declared *ir.Method) Value {
 	if o, ok := c.Receiver.(*Object); ok && o.Model != nil {
-		return o.Model(c)
-	} else if v := m.modelled(c); v != nil {
+		if v := o.Model(c); v != nil || !m.Language.Dynamic {
+			return v
+		}
+	}
+	if v := m.modelled(c); v != nil {
 		return v
 	}
 	return m.unseen(c, declared)
@@ -38,7 +41,7 @@ func (m *Machine) modelled(c *Call) Value {
 // codec models the JSON libraries. It gives nil for any other call.
 func (m *Machine) codec(c *Call) Value {
 	switch {
-	case len(c.Args) == 0:
+	case len(c.Args) == 0 || m.Language.Dynamic:
 		return nil
 	case lexicon.Serializing.Has(c.Name):
 		return &Encoded{c.Args[0]}
@@ -101,11 +104,16 @@ func (m *Machine) unseen(c *Call, declared *ir.Method) Value {
 	if lexicon.Noting.Has(c.Name) || c.Receiver != nil && !m.mayDecide(c.Receiver) && !slices.ContainsFunc(c.Args, m.isBareKey) {
 		result.Selects = false
 	}
+	if m.Language.Dynamic {
+		if v := m.unseenDynamic(c, result); v != nil {
+			return v
+		}
+	}
 	if c.Name == ir.Constructor {
 		result.Name, result.Type = strings.ToLower(c.Class()), TypeOf(c.Receiver)
 		return result
 	}
-	if !m.runCallbacks(c, result) {
+	if m.Language.Dynamic || !m.runCallbacks(c, result) {
 		m.judge(c, receiver)
 	}
 	switch purpose, _ := purposeOf(c, receiver); {

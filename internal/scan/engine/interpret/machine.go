@@ -54,7 +54,10 @@ type Machine struct {
 	made      map[*ir.Node]bool
 	// charged is how much of the space's work the steps include.
 	steps, charged int
+	// entries counts the entry points that have been started.
+	entries int
 	effort
+	world
 	activity
 	lastBound bound
 }
@@ -64,6 +67,8 @@ type activity struct {
 	path  *logic.Cond
 	frame *frame
 	limit int
+	// entry tells it from all others.
+	entry int
 	// recorder is set while a consumer is followed.
 	recorder *dispatch.Recorder
 	// tests counts its tests of the message.
@@ -118,8 +123,9 @@ func (m *Machine) Isolated(in *ir.Class, run func()) bool {
 	if outer.frame != nil {
 		depth = outer.frame.depth + 1
 	}
+	m.entries++
 	m.activity = activity{
-		path: logic.True, limit: min(m.steps+entrySteps, programSteps), frame: &frame{method: &ir.Method{Class: in}, static: in, at: in.At, depth: depth},
+		entry: m.entries, path: logic.True, limit: min(m.steps+entrySteps, programSteps), frame: &frame{method: &ir.Method{Class: in}, static: in, at: in.At, depth: depth},
 	}
 	if m.space.Limit = m.space.Work + entrySteps; depth > 4*maxCallDepth || m.cancelled() != nil {
 		m.limit = -1
@@ -166,6 +172,9 @@ func (m *Machine) Evaluate(in *ir.Class, n *ir.Node) (v Value) {
 	return v
 }
 
+// Sinks gives those that the machine was made with.
+func (m *Machine) Sinks() Sinks { return m.Graph.sinks }
+
 // Here is the place of the call that is being evaluated.
 func (m *Machine) Here() facts.Position { return m.frame.at }
 
@@ -189,7 +198,7 @@ func (m *Machine) derived(name, why string, from ...Value) *Unknown {
 		selects, fromMessage := m.taint(v, 0)
 		u.Selects, u.FromMessage = u.Selects || selects, u.FromMessage || fromMessage
 		if source, ok := v.(*Unknown); ok {
-			u.unused, u.external = u.unused || source.unused, u.external || source.external
+			u.unused, u.external, u.stored = u.unused || source.unused, u.external || source.external, u.stored || source.stored
 		}
 		if m.recorder != nil {
 			var d dispatch.Unseen
@@ -211,7 +220,10 @@ func (m *Machine) NewObject(typeName string, fields map[string]Value) *Object {
 // Store sets a field on the current path.
 func (m *Machine) Store(o *Object, name string, v Value) {
 	old := o.Fields[name]
-	if old == nil && o.Class != nil && (o.Managed || o.Placeholder) && !m.space.Implies(o.born, m.path) {
+	if m.Language.Dynamic && o.Managed {
+		o.Fields[name] = m.settle(old, v, o.born)
+		return
+	} else if old == nil && o.Class != nil && (o.Managed || o.Placeholder) && !m.space.Implies(o.born, m.path) {
 		old = m.field(o, name)
 	} else if old == nil {
 		old = Null{}

@@ -12,7 +12,9 @@ import (
 
 // name evaluates a variable or anything else that stands without a receiver.
 func (m *Machine) name(name string) Value {
-	if slot := m.frame.lookup(name); slot != nil {
+	if m.Language.Dynamic {
+		return m.variable(name)
+	} else if slot := m.frame.lookup(name); slot != nil {
 		for _, typed := range slices.Backward(slot.tested) {
 			if typed.Value != slot.value && m.space.Implies(m.path, typed.When) {
 				return m.Narrow(typed.Value)
@@ -31,6 +33,9 @@ func (m *Machine) name(name string) Value {
 // Member reads a field or a constant.
 func (m *Machine) Member(receiver Value, name string) Value {
 	return m.Each(receiver, func(receiver Value) Value {
+		if v := m.dynamicMember(receiver, name); v != nil {
+			return v
+		}
 		class := m.ClassOf(TypeOf(receiver))
 		if f := m.Field(class, name); f != nil && f.Static {
 			if r, received := receiver.(*Received); received {
@@ -73,7 +78,7 @@ func (m *Machine) Member(receiver Value, name string) Value {
 // partOf is a field, or the result of a getter, of an unknown value.
 func (m *Machine) partOf(u *Unknown, name string) *Unknown {
 	part := m.derived(name, "", u)
-	part.Lost, part.fieldOf, part.Injected = u.Lost, u.fieldOf, u.Injected
+	part.Lost, part.fieldOf, part.Injected, part.Library = u.Lost, u.fieldOf, u.Injected, u.Library
 	if name == "value" || name == "name" && m.ClassOf(u.Type) != nil {
 		part.Name = u.Name
 	}
@@ -141,7 +146,9 @@ func isFilledByLibrary(f *ir.Field) bool { return len(f.Annotations) > 0 || f.Va
 func (m *Machine) setMember(receiver Value, name string, v Value) {
 	m.Each(receiver, func(receiver Value) Value {
 		class := m.ClassOf(TypeOf(receiver))
-		if f := m.Field(class, name); f != nil && f.Static {
+		if m.Language.Dynamic && m.setDynamicMember(receiver, name, v) {
+			return nil
+		} else if f := m.Field(class, name); f != nil && f.Static {
 			m.Store(m.staticsOf(f.Class), name, v)
 			m.noteStore(false, v)
 			return nil
@@ -170,7 +177,7 @@ func (m *Machine) setMember(receiver Value, name string, v Value) {
 func (m *Machine) staticsOf(c *ir.Class) *Object {
 	holder := m.statics[c]
 	if holder == nil {
-		holder = &Object{Fields: map[string]Value{}, born: logic.True}
+		holder = &Object{Fields: map[string]Value{}, born: logic.True, Managed: m.Language.Dynamic}
 		if m.statics[c] = holder; c.Initializer != nil {
 			m.Isolated(c, func() { m.run(c.Initializer, nil, c, &Call{}, nil) })
 		}
@@ -183,24 +190,26 @@ func (m *Machine) staticField(class *ir.Class, name string) Value {
 	holder := m.staticsOf(f.Class)
 	if holder.Fields[name] == nil {
 		u := m.Unknown(name, ConstantName(f)+" is set at run time")
-		u.Type, u.Injected, holder.Fields[name] = f.Type, true, u // also ends a cycle
+		u.Type, u.Injected, u.vacant, holder.Fields[name] = f.Type, true, true, u // also ends a cycle
 		if f.Case {
 			m.Isolated(f.Class, func() { holder.Fields[name] = m.enumCase(f) })
 		} else if f.Value != nil && f.Value.Op != ir.Null {
 			holder.Fields[name] = m.refine(named(m.Evaluate(f.Class, f.Value), f), f.Type)
 		}
-		if l := AsList(holder.Fields[name]); l != nil {
+		if m.Language.Dynamic {
+			return m.staticField(class, name)
+		} else if l := AsList(holder.Fields[name]); l != nil {
 			l.shared, l.Open = true, l.Open || m.changesElsewhere(f, nil)
 		} else if !f.Final && m.changesElsewhere(f, nil) {
 			holder.Fields[name] = u
 		}
 	}
-	return m.usedHere(m.Narrow(holder.Fields[name]))
+	return m.usedHere(m.readShared(holder.Fields[name], place{name: name}, f.Type))
 }
 
 // named notes the constant that holds a text, unless it only repeats another.
 func named(v Value, f *ir.Field) Value {
-	if text, ok := v.(*Text); ok && text.Constant == nil && f.Final {
+	if text, ok := v.(*Text); ok && text.Constant == nil && f.Final && !(text.Setting && f.Class.File.Language.Dynamic) {
 		copied := *text
 		copied.Constant = f
 		return &copied

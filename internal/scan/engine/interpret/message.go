@@ -250,3 +250,21 @@ func usesClass(method *ir.Method) (uses bool) {
 	})
 	return uses
 }
+
+// mayBeLacking holds for a part that selects, and that a message need not have.
+func (m *Machine) mayBeLacking(r *Received) bool {
+	return m.Language.Dynamic && r.selects() && r.Subject.Field != facts.FieldKey
+}
+
+// fallingBack is "body.type ?? key": a part of the message, and another where that is not there.
+func (m *Machine) fallingBack(r *Received, otherwise func() Value) Value {
+	entry := m.path
+	other, _ := otherwise().(*Received)
+	if m.path = entry; other == nil || !other.selects() {
+		return r
+	}
+	either := *r
+	either.Subject.Edits = append(slices.Clone(r.Subject.Edits), facts.Edit{Op: facts.EditOr, Text: string(other.Subject.Field), With: other.Subject.Path})
+	either.Subject.Edits = append(either.Subject.Edits, other.Subject.Edits...)
+	return &either
+}

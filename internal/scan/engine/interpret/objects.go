@@ -14,6 +14,9 @@ func (m *Machine) allocate(class *ir.Class) *Object {
 	if o.Class = class; class.Outer != nil && !class.Static {
 		o.captured = m.frame
 	}
+	if m.Language.Dynamic && !m.Consuming() {
+		m.keep(o)
+	}
 	return o
 }
 
@@ -44,6 +47,9 @@ func (m *Machine) construct(t ir.Type, c *Call) Value {
 func (m *Machine) constructNamed(name Value, c *Call) Value {
 	if t := m.namedType(name); t.Name != "" {
 		return m.construct(t, c)
+	} else if m.Language.Dynamic {
+		m.Doubt(name)
+		return m.unseen(&Call{Receiver: name, Name: ir.Constructor, Args: c.Args}, nil)
 	} else if r, ok := name.(*Received); ok {
 		return &Received{Subject: facts.Subject{Field: facts.FieldBody}, ClassIn: &r.Subject}
 	}
@@ -55,6 +61,8 @@ func (m *Machine) constructNamed(name Value, c *Call) Value {
 func (m *Machine) Instance(class *ir.Class) *Object {
 	if o := m.instances[class]; o != nil {
 		return o
+	} else if m.Language.Dynamic {
+		return m.constructInstance(class)
 	}
 	o := &Object{Class: class, Type: ir.Type{Name: class.Name}, Fields: map[string]Value{}, At: class.At, Managed: true, born: logic.True}
 	m.instances[class] = o
@@ -104,7 +112,7 @@ func (m *Machine) Injected(owner *ir.Class, method *ir.Method) *Call {
 
 // dependency is what the container chooses by type. It is looked into only when it is used.
 func (m *Machine) dependency(f *ir.Field) *Unknown {
-	return &Unknown{Name: f.Name, Type: f.Type, Injected: true, Lost: facts.Step{At: f.At, What: f.Name + " is set by the container or at run time"}}
+	return &Unknown{Name: f.Name, Type: f.Type, Injected: true, vacant: true, Lost: facts.Step{At: f.At, What: f.Name + " is set by the container or at run time"}}
 }
 
 // underlyingField is the field in which a placeholder keeps the unknown value that it stands for.
@@ -123,6 +131,9 @@ func (m *Machine) Expand(u *Unknown, member string) Value {
 	}
 	if guesser, ok := m.framework.(Guesser); ok && (u.Type.Name == "" || m.traits.holdsAnything(u.Type)) && u.Type.Union == nil && member != "" && !u.Selects {
 		classes = m.likely(guesser.ClassesWith(member))
+	}
+	if m.Language.Dynamic && classes == nil {
+		classes = m.guess(u, member)
 	}
 	// What the key has chosen must not be replaced by all that it could have chosen.
 	if len(classes) == 0 || len(classes) > MaxIterations || u.Selects && len(classes) > 1 {
@@ -208,3 +219,6 @@ func Underlying(v Value) Value {
 
 // Adopt makes an object that code has constructed one of the container's.
 func (m *Machine) Adopt(o *Object) { o.Managed = true }
+
+// HasInstance reports whether the container's object of a class has been made.
+func (m *Machine) HasInstance(class *ir.Class) bool { return m.instances[class] != nil }

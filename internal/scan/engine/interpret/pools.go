@@ -19,6 +19,9 @@ type pools struct {
 	last, filling map[*ir.Class][]*Object
 	// overflowed is set once an object has found no room.
 	overflowed bool
+	// lastRows and rows are the same for the rows that have no class. They count once readsRows is set.
+	lastRows, rows []*List
+	readsRows      bool
 }
 
 func (p *pools) summary() string {
@@ -28,6 +31,9 @@ func (p *pools) summary() string {
 		for _, o := range p.filling[class] {
 			lines = append(lines, fmt.Sprint(o.At, textFields(o)))
 		}
+	}
+	for i := 0; p.readsRows && i < len(p.rows); i++ {
+		lines = append(lines, describeRow(p.rows[i]))
 	}
 	slices.Sort(lines)
 	return strings.Join(slices.Compact(lines), "\n")

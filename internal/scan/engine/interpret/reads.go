@@ -18,7 +18,7 @@ func (m *Machine) payloadField(r *Received, f *ir.Field) (field dispatch.Payload
 	}
 	t, described := m.Types[m.schemas.typeID(class)]
 	i := slices.IndexFunc(t.Fields, func(listed facts.TypeField) bool { return listed.Name == f.Name })
-	if !described || i < 0 || t.Open || t.Fields[i].Nullable || m.language.IsOptional(f.Type) || m.fillsItself(class, f) {
+	if !described || i < 0 || t.Open || t.Fields[i].Nullable || f.Optional || m.language.IsOptional(f.Type) || m.fillsItself(class, f) {
 		return field, false
 	}
 	return dispatch.PayloadField{Type: t.ID, Name: t.Fields[i].JSON}, true

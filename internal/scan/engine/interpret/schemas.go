@@ -7,6 +7,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
 // schemas describes the classes of payloads, from their declarations alone.
@@ -41,7 +42,7 @@ func (s schemas) describe(class *ir.Class) string {
 		}
 		t.Fields = append(t.Fields, facts.TypeField{
 			Name: f.Name, JSON: s.form.WireName(f), Type: spell(f.Type), Kind: element.Kind, Format: element.Format, Element: element.Element, Ref: ref,
-			Doc: withoutTags(f.Doc), Nullable: f.Type.Nullable || f.Annotation("Nullable") != nil, Optional: f.Promoted && f.Value != nil,
+			Doc: withoutTags(f.Doc), Nullable: f.Type.Nullable || f.Annotation("Nullable") != nil, Optional: f.Optional || f.Promoted && f.Value != nil,
 		})
 	}
 	s.found.Types[id] = t
@@ -52,7 +53,9 @@ func (s schemas) shape(t ir.Type, depth int) (element facts.Element, ref string)
 	class := s.program.ClassOf(t)
 	switch scalar := s.form.Scalar(t); {
 	case class != nil && class.Kind == ir.Enum:
-		if slices.ContainsFunc(class.Fields, func(f *ir.Field) bool { return f.Case && f.Value != nil && f.Value.Op == ir.Number }) {
+		if slices.ContainsFunc(class.Fields, func(f *ir.Field) bool {
+			return f.Static && f.Value != nil && f.Value.Op == ir.Number && (f.Case || s.program.Language.Dynamic)
+		}) {
 			return facts.Element{Kind: "integer"}, ""
 		}
 		return facts.Element{Kind: "string"}, ""
@@ -101,7 +104,9 @@ func withoutTags(doc string) string { return strings.TrimSpace(typeTag.ReplaceAl
 
 // hidesFields reports whether an object may have fields on the wire that its class does not list.
 func (s schemas) hidesFields(class *ir.Class) bool {
-	extendsUnread := func(above *ir.Class) bool { return above.Parent.Name != "" && s.program.ClassOf(above.Parent) == nil }
+	extendsUnread := func(above *ir.Class) bool {
+		return above.Parent.Name != "" && s.program.ClassOf(above.Parent) == nil && !lexicon.EmptyBase.Has(above.Parent.Short())
+	}
 	return *s.renames || s.form.EncodesItself(class) || len(s.program.Subtypes(class.Name)) > 1 ||
 		slices.ContainsFunc(s.program.Lineage(class), extendsUnread) || s.form.Reshapes(class)
 }

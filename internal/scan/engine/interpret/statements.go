@@ -21,6 +21,7 @@ func (m *Machine) execute(n *ir.Node) bool {
 		}
 	case ir.Declare:
 		m.declare(n.Text, m.refine(m.eval(n.Kids[0]), *n.Type))
+		m.frame.variables[n.Text].declared = n.Type
 		m.Do(dispatch.Classify)
 	case ir.If:
 		m.branch(n)
@@ -28,8 +29,6 @@ func (m *Machine) execute(n *ir.Node) bool {
 		m.loop(n)
 	case ir.Each:
 		m.forEach(n)
-	case ir.Try:
-		m.try(n)
 	case ir.Return:
 		f.returned = m.leave(n.Kids[0], &f.returned)
 	case ir.Result:
@@ -145,8 +144,11 @@ func (m *Machine) loop(n *ir.Node) {
 }
 
 func (m *Machine) forEach(n *ir.Node) {
-	list := m.eval(n.Kids[0])
-	if o, isObject := list.(*Object); isObject {
+	list := m.present(m.eval(n.Kids[0]))
+	if o, isObject := list.(*Object); isObject && o.Stream != nil {
+		o.Stream(m.loopBody(n))
+		return
+	} else if isObject {
 		list = m.derived("element", "it comes from an iterator", o)
 	}
 	m.jumping(true, func(j *jumps) {

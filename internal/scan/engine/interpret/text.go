@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -17,6 +18,14 @@ func (m *Machine) Text(v Value) *Text {
 	switch v := v.(type) {
 	case *Text:
 		return v
+	case *Unknown:
+		if v.Suggested != nil {
+			return v.Suggested
+		}
+	case *Static:
+		if m.Language.Dynamic {
+			hole = m.Unknown(v.Type.Short(), strings.TrimPrefix(v.Type.Name, ir.Builtins+".")+" is declared in code that was not read")
+		}
 	case Number:
 		text, _ := Fixed(v)
 		return Literal(text)
@@ -31,6 +40,7 @@ func (m *Machine) Text(v Value) *Text {
 			return Literal(value)
 		}
 		hole = m.derived(v.name(), "it comes with the message being consumed", v)
+		hole.part = v
 	}
 	if hole == nil {
 		hole = m.derived("value", "it is not text that can be followed", v)
@@ -178,6 +188,10 @@ func (m *Machine) OrDefault(setting, fallback Value) Value {
 	u, unset := setting.(*Unknown)
 	if name, fixed := Fixed(fallback); unset && fixed && name != "" && !lexicon.StandIn.Has(name) {
 		return m.FromSetting(fallback, u.Name, facts.Position{}, true)
+	} else if text, isText := fallback.(*Text); m.Language.Dynamic && unset && !fixed && (AsList(fallback) != nil || isText && len(text.Pieces) > 1) {
+		return fallback
+	} else if other, _ := fallback.(*Unknown); other != nil && other.Suggested != nil && unset && u.Suggested == nil {
+		return other
 	}
 	return setting
 }

@@ -52,6 +52,12 @@ type List struct {
 	shared bool
 	// Rest is the part of the message being consumed that gives the keys which it lacks.
 	Rest *Received
+	// Selecting is set where what else it holds follows from what the consumer selects on.
+	Selecting bool
+	// Shape is the type that the code declares for it, if that is one of data.
+	Shape *ir.Class
+	// fillers holds the functions that may add to a shared one.
+	fillers []*ir.Method
 }
 
 // Entry is one element. Key is nil outside a map, and When is nil for always.
@@ -75,8 +81,11 @@ type Object struct {
 	origin               origin
 	// captured is the call in which a nested class's object was made.
 	captured *frame
-	// Model, if set, answers every call on it.
-	Model func(*Call) Value
+	// Model, if set, answers the calls on it, and Members the fields that it lacks. Either may give nil.
+	Model   func(*Call) Value
+	Members func(name string) Value
+	// Stream is set where a loop over it waits for messages. It is given the loop's body.
+	Stream func(body func(element Value))
 }
 
 // Closure is a lambda, or a method that is bound to a receiver.
@@ -85,6 +94,8 @@ type Closure struct {
 	captured *frame
 	receiver Value
 	name     string
+	// given holds the arguments that it has already, if any.
+	given *Call
 }
 
 // Static is a class as the receiver of a static member, or a package.
@@ -112,6 +123,17 @@ type Unknown struct {
 	Setting bool
 	// Injected marks a dependency, and what calls on it give.
 	Injected bool
+	// Suggested is a setting's value in a file that counts only where the code has no default.
+	Suggested *Text
+	// Library is the import that it comes from, if it does.
+	Library string
+	// vacant marks what stands for a value that other code may yet store, and stored what was read from an outbox.
+	vacant, stored bool
+	// statement is the SQL that it holds, and row the saved rows that it may be.
+	statement string
+	row       Value
+	// part is the part of the message that it spells.
+	part *Received
 	// external marks what a request brings, and unused a parameter of a method that nothing calls.
 	external, unused bool
 	// share is how much of the message went into it, and loaded is set on what was looked up for the message.

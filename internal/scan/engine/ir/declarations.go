@@ -18,6 +18,10 @@ type Language struct {
 	IgnoresCase bool
 	// MemberSeparator stands between a class and its constant.
 	MemberSeparator string
+	// Dynamic is set where each file is a scope whose code runs as it is imported, and functions and classes are values.
+	Dynamic bool
+	// Submodules is set where a member of a module may be the module below it.
+	Submodules bool
 }
 
 // File is one source file. Nothing changes it once it is lowered, so programs may share it.
@@ -35,7 +39,8 @@ type File struct {
 	Module *Class
 	Script *Method
 	// Functions holds the module's functions by the full names under which other files call them.
-	Functions  map[string]*Method
+	Functions map[string]*Method
+	Namespace
 	Directives []facts.Directive
 	Problems   []facts.Problem
 	// Damaged is set where the grammar rejected something outside a method's body, so that a declaration may be missing.
@@ -103,7 +108,11 @@ type Field struct {
 	Variadic bool
 	// ByReference marks a parameter through which a function may assign to its caller's variable.
 	ByReference bool
-	Class       *Class
+	// Keywords marks a parameter that gathers the named arguments which no other takes.
+	Keywords bool
+	// Optional marks a field that an object may lack.
+	Optional bool
+	Class    *Class
 }
 
 // The methods that every language has under some name. Lowering gives them these.
@@ -120,6 +129,12 @@ type Method struct {
 	Returns Type
 	Body    *Node
 	Class   *Class
+	// Locals are the variables that it has from its start, with no value yet.
+	Locals []string
+	// Getter marks a method that runs when the field of its name is read.
+	Getter bool
+	// TakesThis marks a function whose "this" is the object that it is called on, and not that of the code around it.
+	TakesThis bool
 }
 
 // Type is a type as the source names it.
@@ -171,6 +186,8 @@ type Annotation struct {
 	Type Type
 	// Args are in order, and Named where the source names them.
 	Args []*Node
+	// Code is the whole expression, where a decorator is a value like any other.
+	Code *Node
 	At   facts.Position
 }
 

@@ -21,12 +21,12 @@ const (
 	Member                 // receiver; Text
 	Index                  // receiver, [key]
 	Call                   // [receiver], arguments...; Text, and for a function the full names that it may have as the Members of Type
-	Invoke                 // callee, arguments...
+	Invoke                 // callee, arguments...; Text is the callee's name, if it has one
 	Dynamic                // receiver, name, arguments...
 	New                    // [class], arguments...; Type
 	List                   // elements, each maybe a Pair or a Spread
 	Pair                   // key, value
-	Spread                 // list
+	Spread                 // list; Text is ByName or empty
 	Named                  // value; Text
 	Annotated              // the arguments of a nested annotation; Type
 	Binary                 // left, right; Text is the operator, "." for joining text
@@ -37,6 +37,9 @@ const (
 	Cast                   // value; Type
 	Lambda                 // Method
 	Reference              // receiver; Text is the method
+	Require                // Text names a module, which is run if it has not been
+	Constant               // value; it is the field Text of the class Type
+	Decorate               // decorator, function or class
 	Switch                 // subject, cases...
 	Case                   // body, labels...; the default has no label. Text is FallsThrough or empty
 	Block                  // statements...; Text is Stub or empty
@@ -56,6 +59,9 @@ const (
 
 // FallsThrough marks a Case whose body runs on into the next one's.
 const FallsThrough = "falls through"
+
+// ByName marks a Spread whose entries are named arguments.
+const ByName = "by name"
 
 // Stub marks a Block that has yet to be written.
 const Stub = "stub"

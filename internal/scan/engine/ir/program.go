@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -13,6 +14,8 @@ type Program struct {
 	Classes  []*Class
 	// Scopes holds all that has code: the classes, and then the modules.
 	Scopes []*Class
+	// Locate gives the file that a module's name means in another, or nil. Only a dynamic language has it.
+	Locate func(from *File, module string) *File
 
 	functions map[string]*Method
 	byName    map[string]*Class
@@ -28,9 +31,9 @@ type scopedName struct {
 }
 
 // NewProgram links files. Of two classes with one name, the first counts.
-func NewProgram(language Language, files []*File) *Program {
+func NewProgram(language Language, files []*File, locate func(*File, string) *File) *Program {
 	p := &Program{
-		Language: language, Files: files, byName: map[string]*Class{}, resolved: map[scopedName]*Class{},
+		Language: language, Files: files, Locate: locate, byName: map[string]*Class{}, resolved: map[scopedName]*Class{},
 		lineages: map[*Class][]*Class{}, subtypes: map[string][]*Class{},
 	}
 	for _, f := range files {
@@ -54,7 +57,7 @@ func NewProgram(language Language, files []*File) *Program {
 func (p *Program) addModules() {
 	p.Scopes, p.functions = slices.Clone(p.Classes), map[string]*Method{}
 	for _, f := range p.Files {
-		if f.Module != nil {
+		if f.Module != nil && p.Class(f.Module.Name) != f.Module {
 			p.Scopes = append(p.Scopes, f.Module)
 		}
 		for _, name := range slices.Sorted(maps.Keys(f.Functions)) {
@@ -94,6 +97,9 @@ func (p *Program) ClassOf(t Type) *Class {
 func (p *Program) resolve(t Type) *Class {
 	if t.Scope == nil {
 		return p.Class(t.Name)
+	} else if p.Language.Dynamic {
+		c, _ := p.trace(t.Scope.File, t.Name, map[scopedName]bool{})
+		return c
 	}
 	for scope := t.Scope; scope != nil; scope = scope.Outer {
 		if c := p.Class(scope.Name + "." + t.Name); c != nil {
@@ -117,6 +123,9 @@ func (p *Program) resolve(t Type) *Class {
 func (p *Program) NameOf(t Type) string {
 	if c := p.ClassOf(t); c != nil {
 		return c.Name
+	} else if p.Language.Dynamic && t.Scope != nil {
+		_, outside := p.trace(t.Scope.File, t.Name, map[scopedName]bool{})
+		return cmp.Or(outside, t.Name)
 	}
 	return t.Name
 }

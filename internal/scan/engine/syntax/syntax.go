@@ -9,8 +9,8 @@ import "sync"
 type Options struct {
 	// Leaf is a kind of node whose children are not needed.
 	Leaf string
-	// KeepsTokens is a kind of node whose keywords are kept, although they are not named.
-	KeepsTokens string
+	// KeepsTokens holds the kinds of node whose keywords are kept, although they are not named.
+	KeepsTokens []string
 }
 
 // Rejected is the kind of a node that the grammar does not accept, or that lies too deep.

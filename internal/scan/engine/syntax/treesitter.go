@@ -20,7 +20,7 @@ type language struct {
 	kinds, fields []string
 	named         []bool
 	leaf          uint16
-	keepsTokens   string
+	keepsTokens   []string
 }
 
 // Grammar is a language that can be parsed. It is loaded on first use.
@@ -105,7 +105,7 @@ func (c *copier) node(parent *Node) *Node {
 	hasChild := func() bool { return len(c.rest) > 0 && c.rest[0].depth > from.depth }
 	kind, field := Rejected, c.fields[from.field]
 	if id := int(from.kind); id < len(c.kinds) && from.depth < maxDepth && !bool(from.missing) {
-		if kind = c.kinds[id]; !c.named[id] && field == "" && (c.keepsTokens == "" || parent.Kind != c.keepsTokens) && !hasChild() {
+		if kind = c.kinds[id]; !c.named[id] && field == "" && !hasChild() && !slices.Contains(c.keepsTokens, parent.Kind) {
 			return nil
 		}
 	}

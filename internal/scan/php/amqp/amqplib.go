@@ -77,7 +77,7 @@ func (cl *Clients) channelMethod(c *interpret.Call) value {
 		})
 	case "basic_consume":
 		receiving := facts.Receiving{AutoAck: interpret.Flag(arg(3, "no_ack", no)), Prefetch: new(cl.Graph.Calls("basic_qos"))}
-		cl.consumers.Add(cl.Machine, c.Arg(0, "queue"), receiving, func() { cl.callBack(c.Arg(6, "callback"), cl.Delivery()) })
+		cl.consumers.Add(cl.Machine, c.Arg(0, "queue"), &receiving, func() { cl.callBack(c.Arg(6, "callback"), cl.Delivery()) })
 	case "basic_get":
 		return cl.fetch(c.Arg(0, "queue"))
 	default:
@@ -102,7 +102,7 @@ func (cl *Clients) callBack(callback value, args ...value) {
 }
 
 func (cl *Clients) fetch(queue value) value {
-	cl.consumers.Add(cl.Machine, queue, facts.Receiving{}, func() { cl.Lose("it fetches single messages, which are not followed") })
+	cl.consumers.Add(cl.Machine, queue, &facts.Receiving{}, func() { cl.Lose("it fetches single messages, which are not followed") })
 	return cl.Unknown("message", "it comes from the broker")
 }
 

@@ -77,7 +77,7 @@ func (cl *Clients) extensionMethod(c *interpret.Call) value {
 		cl.Deliver(name, key, c.At(0), c.At(3), interpret.Flag(flag(cmp.Or[value](c.Arg(2, "flags"), interpret.Number(0)), mandatory)))
 	case c.Name == "consume":
 		receiving := facts.Receiving{AutoAck: interpret.Flag(flag(cmp.Or[value](c.Arg(1, "flags"), interpret.Number(0)), autoAck))}
-		cl.consumers.Add(cl.Machine, name, receiving, func() { cl.callBack(c.At(0), cl.Delivery(), o) })
+		cl.consumers.Add(cl.Machine, name, &receiving, func() { cl.callBack(c.At(0), cl.Delivery(), o) })
 	case c.Name == "get":
 		return cl.fetch(name)
 	default:

@@ -1,0 +1,153 @@
+package interpret
+
+import (
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
+)
+
+// uses is the part of a CallGraph that only a dynamic language needs. There any mention of a function may lead to a call.
+type uses struct {
+	// functions holds every method and, in a dynamic language, every closure. parents holds the code in which each closure is written.
+	functions []*ir.Method
+	parents   map[*ir.Method]*ir.Method
+	// aliases holds the other names under which files import a name, and calls the places that call each.
+	aliases map[string][]string
+	calls   map[string][]callIn
+	// methodsNamed holds the methods of classes.
+	methodsNamed map[string][]*ir.Method
+	// assigned holds the places to which a function assigns that has not made them, and fillers the functions that add to each.
+	assigned map[place]bool
+	fillers  map[place][]*ir.Method
+}
+
+type callIn struct {
+	node   *ir.Node
+	method *ir.Method
+}
+
+// place is a variable of a file or, with no file, a field of any object.
+type place struct {
+	file *ir.File
+	name string
+}
+
+func (g *CallGraph) noteFunctions() {
+	g.uses = uses{
+		parents: map[*ir.Method]*ir.Method{}, aliases: map[string][]string{}, calls: map[string][]callIn{}, methodsNamed: map[string][]*ir.Method{},
+		assigned: map[place]bool{}, fillers: map[place][]*ir.Method{},
+	}
+	var leading []*ir.Method
+	for _, file := range g.program.Files {
+		g.noteAliases(file)
+		for _, class := range file.Classes {
+			for _, method := range class.Methods {
+				if class.Kind != ir.Module {
+					g.methodsNamed[method.Name] = append(g.methodsNamed[method.Name], method)
+				}
+				leading = append(leading, g.noteFunction(method)...)
+			}
+			for _, f := range class.Fields {
+				if class.Kind != ir.Module && class.Kind != ir.Enum && f.Value != nil && f.Value.Op != ir.String { // an initializer is a part of the constructor
+					initializer := &ir.Method{Declaration: ir.Declaration{Name: ir.Constructor}, Class: class, Body: f.Value}
+					leading = append(leading, g.noteFunction(initializer)...)
+				}
+			}
+		}
+	}
+	g.mark(leading...)
+}
+
+func (g *CallGraph) noteAliases(file *ir.File) {
+	for _, names := range []map[string]ir.Import{file.Bindings, file.Exports} {
+		for alias, from := range names {
+			original := from.Name
+			if target := g.program.Locate(file, from.From); target != nil && (original == "" || original == ir.DefaultExport) {
+				original = target.Exports[ir.DefaultExport].Name
+			}
+			if original != "" && original != alias && alias != ir.DefaultExport {
+				g.aliases[original] = append(g.aliases[original], alias)
+			}
+		}
+	}
+}
+
+// noteFunction takes a function and the closures in it. It gives those that lead to the broker by way of a table or an outbox.
+func (g *CallGraph) noteFunction(method *ir.Method) (leading []*ir.Method) {
+	g.functions = append(g.functions, method)
+	local := map[string]bool{}
+	for _, param := range method.Params {
+		local[param.Name] = true
+	}
+	for _, name := range method.Locals {
+		local[name] = true
+	}
+	isScript := method == method.Class.File.Script
+	var visit func(n *ir.Node)
+	visit = func(n *ir.Node) {
+		if n == nil {
+			return
+		}
+		switch n.Op {
+		case ir.Lambda:
+			g.parents[n.Method] = method
+			leading = append(leading, g.noteFunction(n.Method)...)
+		case ir.Declare:
+			local[n.Text] = true
+		case ir.Call, ir.Invoke:
+			g.calls[n.Text] = append(g.calls[n.Text], callIn{n, method})
+			g.addCaller(n.Text, method)
+		case ir.Member, ir.Name:
+			if n.Op == ir.Member || isScript || !local[n.Text] {
+				g.addCaller(n.Text, method)
+			}
+		default:
+		}
+		if !isScript && (g.noteChange(method, n, local) || n.Op != ir.Declare && len(n.Text) > 5 && mentionsOutbox(n.Text)) {
+			leading = append(leading, method)
+		}
+		for _, kid := range n.Kids {
+			visit(kid)
+		}
+	}
+	visit(method.Body)
+	return leading
+}
+
+// noteChange reports whether a node adds to what may be a table of handlers.
+func (g *CallGraph) noteChange(method *ir.Method, n *ir.Node, local map[string]bool) (registers bool) {
+	if n.Op != ir.Assign && (n.Op != ir.Call || !lexicon.Growing.Has(n.Text)) || n.Kids[0] == nil {
+		return false
+	}
+	target, file := n.Kids[0], method.Class.File
+	for target.Op == ir.Index || target.Op == ir.Call && target.Kids[0] != nil && lexicon.Entering.Has(target.Text) {
+		target = target.Kids[0]
+	}
+	at := place{name: target.Text}
+	if target.Op != ir.Member && (target.Op != ir.Name || local[target.Text]) {
+		return false
+	} else if _, imported := file.Bindings[at.name]; target.Op == ir.Name && !imported {
+		at.file = file
+	}
+	if n.Op == ir.Assign && target == n.Kids[0] {
+		g.assigned[at] = g.assigned[at] || method.Name != ir.Constructor
+		return false
+	}
+	if !slices.Contains(g.fillers[at], method) {
+		g.fillers[at] = append(g.fillers[at], method)
+	}
+	stored := n.Kids[len(n.Kids)-1]
+	return lexicon.Registry.Has(at.name) || stored.Op == ir.Name && lexicon.Registry.Has(stored.Text)
+}
+
+// alsoUsing gives the code that may run a function without a mention of its own name.
+func (g *CallGraph) alsoUsing(function *ir.Method) (users []*ir.Method) {
+	if parent := g.parents[function]; parent != nil {
+		users = append(users, parent)
+	}
+	for _, alias := range g.aliases[g.calledAs(function)] {
+		users = append(users, g.callers[alias]...)
+	}
+	return users
+}
