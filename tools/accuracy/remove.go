@@ -46,10 +46,12 @@ func removeEachHandler(l labels, dir string, gapsBefore []string) (total score, 
 		nth := slices.Index(slices.DeleteFunc(slices.Clone(l.Handles), func(other label) bool { return other.At != h.At }), h)
 		var changed []byte
 		expected := []label{h}
-		if l.Language == "go" {
+		if filepath.Ext(path) == ".go" {
 			if changed, err = withoutCase(original, at.Line, nth); errors.Is(err, errNoCase) {
 				continue
 			}
+		} else if filepath.Ext(path) != ".php" && filepath.Ext(path) != ".java" {
+			changed = withoutMention(original, at.Line, h.Key)
 		} else {
 			changed, expected = withoutHandler(original, at.Line, h, l.Handles)
 		}
@@ -123,4 +125,12 @@ func withoutHandler(source []byte, line int, h label, all []label) (changed []by
 		}
 	}
 	return []byte(strings.Join(lines, "")), slices.DeleteFunc(slices.Clone(all), func(other label) bool { return other.At != h.At })
+}
+
+// withoutMention puts another text in place of the key, or of the constant that is named after it, on a line of a script.
+func withoutMention(source []byte, line int, key string) []byte {
+	lines := strings.SplitAfter(string(source), "\n")
+	constant := `[\w.]*\b` + strings.ToUpper(regexp.MustCompile(`\W`).ReplaceAllString(key, "_")) + `\b(\.value)?`
+	lines[line-1] = regexp.MustCompile(`['"]`+regexp.QuoteMeta(key)+`['"]|`+constant).ReplaceAllString(lines[line-1], `"removed"`)
+	return []byte(strings.Join(lines, ""))
 }

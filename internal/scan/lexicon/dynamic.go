@@ -56,6 +56,9 @@ var (
 	// Queueing holds the calls by which a module that only computes passes something on all the same.
 	Queueing = list("passes something on", is("put put-nowait next set-result"))
 
+	// Batch holds the lists in which messages wait to be worked on together.
+	Batch = list("gathers messages", has("batch* buffer* pending"))
+
 	// SavingRow holds the calls by which an ORM stores the fields that it is given.
 	SavingRow = list("saves a row", starts("create insert save values add put"))
 

@@ -34,6 +34,12 @@ func (m *Machine) methodOf(f *Closure) *ir.Method {
 	return m.Method(m.ClassOf(TypeOf(f.receiver)), f.name)
 }
 
+// lacksObject holds for a method as its decorator is given it: on its class, with no object yet.
+func (m *Machine) lacksObject(f *Closure) bool {
+	_, onClass := f.receiver.(*Static)
+	return onClass && f.method == nil && m.traits.EntriesAreMembers && m.methodOf(f) != nil && !m.methodOf(f).Static
+}
+
 // leadsOn reports whether a function may lead to the framework: by its own code or, if it wraps another, by that one's.
 func (m *Machine) leadsOn(f *Closure) bool { return m.leadsOnWithin(f, 0) }
 
@@ -79,7 +85,7 @@ func (m *Machine) Later(function Value, words ...string) {
 			again = again || m.methodOf(t.function) == method && t.function.captured == f.captured || t.cause != nil && m.methodOf(t.function) == method
 		}
 		// A wrapper's code runs once for each function that it wraps.
-		if !m.leadsOn(f) || again || m.turns[method] >= maxTurns && m.Graph.relevant[method] {
+		if !m.leadsOn(f) || again || m.lacksObject(f) || m.turns[method] >= maxTurns && m.Graph.relevant[method] {
 			continue
 		}
 		m.turns[method]++
@@ -92,7 +98,8 @@ func (m *Machine) Later(function Value, words ...string) {
 func (m *Machine) RunLater() {
 	for len(m.waiting) > 0 {
 		next := max(0, slices.IndexFunc(m.waiting, func(t *turn) bool { return t.early }))
-		m.running, m.waiting = m.waiting[next], slices.Delete(m.waiting, next, next+1)
+		m.running = m.waiting[next]
+		m.waiting = slices.Delete(m.waiting, next, next+1)
 		m.enterFunction(m.running.function, false)
 	}
 	m.running = nil
@@ -162,7 +169,7 @@ func (m *Machine) passFunctions(c *Call, result *Unknown) Value {
 
 func (m *Machine) runPassed(f *Closure, c *Call, result *Unknown) (answer Value) {
 	method := m.methodOf(f)
-	if !m.Consuming() && !m.leadsOn(f) {
+	if !m.Consuming() && !m.leadsOn(f) || m.lacksObject(f) {
 		return nil
 	}
 	args := []Value{m.element(c.Receiver)}

@@ -182,6 +182,10 @@ func (m *Machine) Elements(v Value, visit func(key, element Value)) {
 			}
 			if v.Open || v.Entries == nil && v.fillers != nil && m.anyPending(v.fillers) {
 				m.under(m.space.Maybe(), func() { visit(m.element(v), m.element(v)) })
+			} else if v.fillers != nil && !m.Consuming() && m.holdsRecords(v) {
+				other := m.element(v)
+				other.unused = true // it keeps code alive, and gives no name
+				m.under(m.space.Maybe(), func() { visit(other, other) })
 			}
 		case *Text, Number:
 			visit(Number(0), v)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
 
@@ -34,6 +35,11 @@ func (l *List) Add(e Entry) {
 // Put adds an entry on the current path. Key is nil outside a map.
 func (m *Machine) Put(l *List, key, v Value) {
 	e := Entry{Key: key, Value: v, When: m.guard(), At: m.frame.at}
+	if m.Language.Dynamic && l.shared && (key == nil && !informative(v) || !m.namesEntry(key)) { // one entry stands for all that a place adds
+		l.Entries = slices.DeleteFunc(l.Entries, func(old Entry) bool {
+			return old.At == e.At && (old.Key == nil && !informative(old.Value) || !m.namesEntry(old.Key))
+		})
+	}
 	if name, _ := Fixed(key); m.Language.Dynamic && l.shared && !m.Consuming() && (key == nil || name != "") {
 		// What start-up has added is there for every later entry point.
 		if old := l.Entry(name).Value; key == nil || m.replaces(old, v) {
@@ -43,7 +49,9 @@ func (m *Machine) Put(l *List, key, v Value) {
 			return
 		}
 	}
-	if l.Add(e); l.shared {
+	if l.Add(e); l.shared && key == nil && m.Language.Dynamic && slices.ContainsFunc(namesAlong(m.frame.acting), lexicon.Batch.Has) {
+		m.Do(dispatch.Prepare) // a choice may follow as it is flushed
+	} else if l.shared {
 		m.noteStore(true, key, v)
 	}
 }
@@ -179,7 +187,9 @@ func (m *Machine) lookup(l *List, key Value, form dispatch.Form) Value {
 
 // contains tests a collection for a value, or a map for a key.
 func (m *Machine) contains(container, wanted Value, byKey bool) Bool {
-	if _, unknown := wanted.(*Unknown); unknown && (m.path.Size() > m.maxCondition() || AsList(container) == nil) {
+	if l := AsList(container); l != nil && l.fillers != nil && !m.namesEntry(wanted) {
+		return Bool{m.space.Maybe()}
+	} else if _, unknown := wanted.(*Unknown); unknown && (m.path.Size() > m.maxCondition() || AsList(container) == nil) {
 		m.Doubt(wanted, container)
 		return Bool{m.space.Maybe()}
 	}

@@ -45,6 +45,9 @@ func (m *Machine) invokeClosure(f *Closure, c *Call) Value {
 			c.Named[name] = cmp.Or(c.Named[name], v)
 		}
 	}
+	if m.lacksObject(f) {
+		f = Reference(m.Instance(m.ClassOf(TypeOf(f.receiver))), f.name)
+	}
 	if f.method == nil {
 		c.Name, c.this = f.name, nil
 		return m.sendToEach(f.receiver, c)

@@ -169,12 +169,16 @@ func (m *Machine) dynamicIndex(container, key Value) Value {
 	case *List:
 		if back, counted := key.(Number); counted && back < 0 {
 			return m.Index(c, Number(len(c.Entries))+back)
+		} else if c.shared && c.fillers != nil && !m.namesEntry(key) {
+			return m.anyEntry(c, key)
 		}
 	case *Object, *Static:
 		return m.MemberNamed(c, key)
 	case *Unknown:
 		if name, fixed := Fixed(key); fixed && TypeOf(key).Name != "" {
 			return m.Member(c, name)
+		} else if place, counted := key.(Number); counted && selectedColumn(c.statement, int(place)) != "" {
+			return m.Member(c, selectedColumn(c.statement, int(place)))
 		}
 	}
 	return nil

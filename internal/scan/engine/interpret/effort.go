@@ -120,6 +120,8 @@ func informative(v Value) bool {
 func (m *Machine) maxCondition() int {
 	if m.coarse {
 		return 1
+	} else if m.Language.Dynamic && m.recorder == nil { // without types far more is unknown, and so tested to no purpose
+		return 12
 	}
 	return 48
 }
@@ -127,7 +129,7 @@ func (m *Machine) maxCondition() int {
 // simplifyPath forgets which of a block's tests of other things than the message have led here.
 func (m *Machine) simplifyPath(entry *logic.Cond) {
 	if m.path != entry && m.path.Size() > entry.Size()+m.maxCondition() {
-		m.path = m.space.And(entry, m.space.Project(m.path))
+		m.path, m.frame.widened = m.space.And(entry, m.space.Project(m.path)), true
 	}
 }
 

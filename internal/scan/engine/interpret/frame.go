@@ -22,6 +22,8 @@ type frame struct {
 	at               facts.Position
 	returned         []Alternative
 	yielded          *List
+	// widened is set once its path has forgotten a test, after which the ways that it returns on may overlap.
+	widened bool
 	// jumps holds the loops and switches that are running, innermost last.
 	jumps []*jumps
 	// label is for the next one to start.

@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -199,6 +200,7 @@ func (m *Machine) derived(name, why string, from ...Value) *Unknown {
 		u.Selects, u.FromMessage = u.Selects || selects, u.FromMessage || fromMessage
 		if source, ok := v.(*Unknown); ok {
 			u.unused, u.external, u.stored = u.unused || source.unused, u.external || source.external, u.stored || source.stored
+			u.statement = cmp.Or(u.statement, source.statement)
 		}
 		if m.recorder != nil {
 			var d dispatch.Unseen

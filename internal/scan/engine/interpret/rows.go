@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -37,11 +38,11 @@ func (m *Machine) noteRow(c *Call, result *Unknown) {
 	if !result.stored && !slices.ContainsFunc(append(names, statement), mentionsOutbox) {
 		return
 	}
-	result.stored, result.statement = true, statement
+	result.stored, result.statement = true, cmp.Or(statement, result.statement)
 	if columns := insertion.FindStringSubmatch(statement); columns != nil && len(c.Args) > 1 {
 		m.addRow(m.insertedRow(strings.Split(columns[1], ","), strings.Split(columns[2], ","), c.Args[1:]))
 	} else if c.Name == ir.Constructor || lexicon.SavingRow.Has(c.Name) {
-		row := m.Merged(m.Keywords(c), AsList(m.Narrow(c.At(len(c.Args)-1+boolToInt(len(c.Args) == 0)))))
+		row := m.Merged(m.Keywords(c), AsList(m.Narrow(c.At(max(len(c.Args)-1, 0)))))
 		if data := AsList(row.Entry("data").Value); data != nil && len(row.Entries) == 1 {
 			row = data
 		}
@@ -49,11 +50,15 @@ func (m *Machine) noteRow(c *Call, result *Unknown) {
 	}
 }
 
-func boolToInt(b bool) int {
-	if b {
-		return 1
+var selection = regexp.MustCompile(`(?is)select\s(.*?)\sfrom\s`)
+
+// selectedColumn gives the column at a place in a query's result, or "".
+func selectedColumn(statement string, place int) string {
+	match := selection.FindStringSubmatch(statement)
+	if match == nil || place < 0 || place > strings.Count(match[1], ",") {
+		return ""
 	}
-	return 0
+	return ir.ShortName(strings.TrimSpace(strings.Split(match[1], ",")[place]))
 }
 
 var insertion = regexp.MustCompile(`(?is)insert\s+into\s[^(]*\(([^)]*)\)\s*values\s*\((.*)\)`)

@@ -3,6 +3,7 @@ package interpret
 import (
 	"slices"
 
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
@@ -166,6 +167,37 @@ func (m *Machine) mayHold(l *List, key Value) bool {
 	selects, _ := m.taint(key, 0)
 	holdsCode := slices.ContainsFunc(l.Entries, func(e Entry) bool { return isObject(e.Value) || informative(e.Value) })
 	return !selects || !holdsCode || m.anyPending(l.fillers)
+}
+
+// namesEntry is false for a key such as an ID, which says nothing of what a table holds for it.
+func (m *Machine) namesEntry(key Value) bool {
+	switch key := key.(type) {
+	case *Unknown:
+		return key.Selects || key.Setting
+	case *Received:
+		return key.selects()
+	case *Text:
+		return !slices.ContainsFunc(key.Pieces, func(p Piece) bool { return p.Hole != nil && !m.namesEntry(p.Hole) })
+	}
+	return true
+}
+
+// anyEntry gives what a store of data may hold for such a key: the latest object that was put there, or something unknown.
+func (m *Machine) anyEntry(l *List, key Value) Value {
+	for _, e := range slices.Backward(l.Entries) {
+		if o, ok := e.Value.(*Object); ok && !m.namesEntry(e.Key) && o.Managed {
+			return o
+		}
+	}
+	kept := m.derived("element", "it comes from a collection that is filled at run time", key)
+	kept.share, kept.loaded, kept.vacant = dispatch.Nothing, kept.FromMessage, true
+	return kept
+}
+
+// holdsRecords reports whether a shared collection seems to be a store of data, of which those in sight are only the first.
+func (m *Machine) holdsRecords(l *List) bool {
+	return !slices.ContainsFunc(l.fillers, func(f *ir.Method) bool { return f.Name == ir.Constructor }) &&
+		!slices.ContainsFunc(l.Entries, func(e Entry) bool { return len(m.functionsIn(e.Value, 0)) > 0 || TypeOf(e.Value).Name == "String" })
 }
 
 // anyPending reports whether one of the functions has not run, although something mentions it.

@@ -93,7 +93,11 @@ func (m *Machine) resume(entry *logic.Cond, left []Alternative) Value {
 			left[i].When = m.space.Within(a.When, entry)
 		}
 	}
-	m.path = m.space.AnyOf(paths)
+	if m.path = m.space.AnyOf(paths); m.frame.widened && m.Language.Dynamic {
+		if v := m.withoutConditions(left); v != nil {
+			return v
+		}
+	}
 	return m.tidy(m.choose(left))
 }
 

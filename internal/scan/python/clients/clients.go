@@ -25,7 +25,7 @@ const (
 var Dialect = &script.Dialect{
 	Language: python.Language, Title: "Python", Runtime: []string{"python", "uv"},
 	IsSource: python.IsSource, IsManifest: python.IsManifest, IsEntry: python.IsEntry, Imports: python.Imports, Open: python.NewResolver,
-	Signs: []string{"import pika", "from pika", "aio_pika", "import kombu", "from kombu", "faststream.rabbit"},
+	Signs: []string{pikaModule, kombuModule, rabbitModule},
 	Sinks: interpret.Sinks{
 		Names:    []string{"basic_publish", "basic_consume", "queue_bind"},
 		Packages: []string{pikaModule, aioPikaModule, kombuModule, fastStreamModule},
