@@ -17,6 +17,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/base/parallel"
 	"github.com/evcatalog/evcatalog/internal/base/textfile"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/naming"
 	"github.com/evcatalog/evcatalog/internal/scan/source"
 )
@@ -54,7 +55,12 @@ func Take(tree *source.Tree, found *facts.Facts) (problems []facts.Problem) {
 	maps.DeleteFunc(evidence, func(p project, m mention) bool {
 		return m.readIfFound && (slices.ContainsFunc(found.Sources, func(s facts.Source) bool { return s.OnDisk == m.path }) ||
 			slices.ContainsFunc(services, func(s facts.Service) bool {
-				return s.Language != "go" && source.Within(p.dir, filepath.Join(tree.Base, s.Dir))
+
+				dir := filepath.Join(tree.Base, s.Dir)
+				if p.language.scripted {
+					return strings.EqualFold(s.Language, p.language.name) && source.Within(dir, m.path) && (s.Dir != "." || dir == p.dir || !hasManifest(tree, p))
+				}
+				return s.Language != "go" && source.Within(p.dir, dir)
 			}))
 	})
 	projects := slices.SortedFunc(maps.Keys(evidence), func(a, b project) int {
@@ -104,6 +110,10 @@ func byProject(tree *source.Tree, mentions []mention) map[project]mention {
 			continue
 		}
 		p := projectOf(tree, m, roots)
+		if within, _ := filepath.Rel(cmp.Or(map[bool]string{true: p.dir}[roots[p]], tree.Base), m.path); m.language.scripted && m.readIfFound &&
+			lexicon.IsSideline(filepath.ToSlash(within)) {
+			continue
+		}
 		if known, seen := evidence[p]; !seen || m.inManifest && !known.inManifest || known.readIfFound && !m.readIfFound {
 			evidence[p] = m
 		}
@@ -158,4 +168,8 @@ func (m mention) problem(tree *source.Tree, name, dir string) facts.Problem {
 		Program: facts.Unscanned{Name: name, Language: strings.ToLower(m.language.name), Dir: facts.Position{File: tree.Relative(dir)}},
 		Fix:     "say what it publishes and handles under services: in evcatalog.yaml, or exclude it there",
 	}
+}
+
+func hasManifest(tree *source.Tree, p project) bool {
+	return slices.ContainsFunc(tree.Under(p.dir), func(path string) bool { return filepath.Dir(path) == p.dir && p.language.isManifest(path) })
 }

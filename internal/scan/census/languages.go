@@ -12,7 +12,9 @@ import (
 type language struct {
 	name string
 	// read is set where a scanner reads the language, though not these clients.
-	read       bool
+	read bool
+	// scripted is set where it passes over tools and examples, which are then not named either.
+	scripted   bool
 	extensions []string
 	// manifests holds the names of the files that mark a project, or with a leading * their ends.
 	manifests []string
@@ -78,8 +80,8 @@ var (
 )
 
 var languages = []*language{
-	{name: "Node", read: true, extensions: []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, manifests: []string{"package.json"}, clients: nodeClients},
-	{name: "Python", read: true, extensions: []string{".py"}, manifests: []string{"pyproject.toml", "requirements.txt", "Pipfile", "setup.py"}, clients: []client{
+	{name: "Node", read: true, scripted: true, extensions: []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, manifests: []string{"package.json"}, clients: nodeClients},
+	{name: "Python", read: true, scripted: true, extensions: []string{".py"}, manifests: []string{"pyproject.toml", "requirements.txt", "Pipfile", "setup.py"}, clients: []client{
 		pypi("aioamqp"), pypi("amqpstorm"), pypi("rabbitpy"), pypi("nameko"), pypi("rstream"),
 		byImport("Celery", "amqp", `(?i)broker\w*\s*=.*amqps?://`), byImport("Dramatiq", "RabbitmqBroker", `RabbitmqBroker\(`),
 		read(pypi("aio_pika")), read(pypi("pika")), read(pypi("aiormq")), read(pypi("kombu")), read(byImport("FastStream", "faststream", `^\s*from\s+faststream\.rabbit`)),

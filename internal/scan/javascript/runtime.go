@@ -90,14 +90,36 @@ func (m runtime) Standard(c *interpret.Call) (v value) {
 			v = m.construct(holder, c)
 		} else if builtIn {
 			v = m.static(holder+"."+c.Name, c)
-		} else if c.Name == "promisify" {
-			v = c.At(0)
+		} else {
+			v = m.utility(strings.TrimPrefix(r.Type.Name, "node:"), c)
 		}
 	}
 	if v == nil {
 		return m.Common(c)
 	}
 	return v
+}
+
+// utility models the functions of util and lodash through which names pass.
+func (m runtime) utility(module string, c *interpret.Call) value {
+	rest := c.Args[min(1, len(c.Args)):]
+	switch isLodash := strings.HasPrefix(module, "lodash"); {
+	case module == "util" && c.Name == "promisify", isLodash && (c.Name == "cloneDeep" || c.Name == "clone" || c.Name == "once" || c.Name == "memoize"):
+		return c.At(0)
+	case module == "util" && c.Name == "format":
+		return m.Every(c.Args, func(args []value) value { return m.Format(c.At(0), args[min(1, len(args)):]) })
+	case isLodash && strings.HasSuffix(c.Name, "get") && script.Fixed(c.At(1)) != "":
+		v := c.At(0)
+		for name := range strings.SplitSeq(script.Fixed(c.At(1)), ".") {
+			v = m.Member(v, name)
+		}
+		return m.OrElse(v, func() value { return c.At(2) })
+	case isLodash && (c.Name == "assign" || c.Name == "extend" || c.Name == "merge"):
+		return m.assign(c)
+	case isLodash && len(rest) == 1 && script.IsFunction(rest[0]):
+		return m.Common(&interpret.Call{Receiver: c.At(0), Name: strings.Replace(c.Name, "each", "forEach", 1), Args: rest})
+	}
+	return nil
 }
 
 func (m runtime) function(c *interpret.Call) value {

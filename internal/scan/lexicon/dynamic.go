@@ -1,5 +1,10 @@
 package lexicon
 
+import (
+	"slices"
+	"strings"
+)
+
 // These lists judge the code of languages in which functions are values, and little has a declared type.
 var (
 	// Growing holds the calls that add to a collection, and Entering those that give the collection within another.
@@ -59,6 +64,16 @@ var (
 	// Batch holds the lists in which messages wait to be worked on together.
 	Batch = list("gathers messages", has("batch* buffer* pending"))
 
+	// Index holds the modules that pass on what those beside them export.
+	Index = list("passes names on", is("index init"))
+
+	// Naming holds the functions that may give a name, or what has one.
+	Naming = list("may give a name", has("*key* *name* topic* queue* exchange* rout* channel* event* message* envelope* instance publisher broker bus"))
+
+	// ToolsFolder holds the folders of scripts that people run by hand, and Provisioning those scripts that are a part of the system all the same.
+	ToolsFolder  = list("holds tools", is("scripts script tools"))
+	Provisioning = list("sets the broker up, or serves it", has("setup init* topology declare* provision* bootstrap consum* worker* listen*"))
+
 	// SavingRow holds the calls by which an ORM stores the fields that it is given.
 	SavingRow = list("saves a row", starts("create insert save values add put"))
 
@@ -96,3 +111,11 @@ var (
 	// SharedFolder holds the folders whose modules a deployment may put beside any program's.
 	SharedFolder = list("holds shared code", has("shared common lib libs packages"))
 )
+
+// IsSideline reports whether a script, by its path within a project, is no part of what runs unless something imports it.
+func IsSideline(path string) bool {
+	words := strings.Split(path, "/")
+	folders, name := words[:len(words)-1], words[len(words)-1]
+	return slices.ContainsFunc(folders, NoProgramFolder.Has) || Trial.Has(name) || strings.HasSuffix(name, ".d.ts") ||
+		slices.ContainsFunc(folders, ToolsFolder.Has) && !Provisioning.Has(name)
+}

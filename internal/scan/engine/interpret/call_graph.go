@@ -125,7 +125,9 @@ func (g *CallGraph) mentioned(class *ir.Class) map[string]bool {
 
 // mayCall tells apart the methods that share a name, by whether the caller's class names a type that has this one.
 func (g *CallGraph) mayCall(caller, callee *ir.Method) bool {
-	if g.definers[g.calledAs(callee)] <= 1 || callee.Name == ir.Constructor || callee.Class.Kind == ir.Module {
+	if g.program.Language.Dynamic {
+		return g.mayUse(caller, callee)
+	} else if g.definers[g.calledAs(callee)] <= 1 || callee.Name == ir.Constructor || callee.Class.Kind == ir.Module {
 		return true
 	}
 	types := g.program.Ancestry(callee.Class)

@@ -17,7 +17,9 @@ type agenda struct {
 }
 
 type turn struct {
+	// It has a function, or else resumes a call that was put off.
 	function *Closure
+	resume   func()
 	// early is set for a part of start-up, and cause is the turn that has asked for this one.
 	early bool
 	cause *turn
@@ -81,7 +83,7 @@ func (m *Machine) functionsIn(v Value, depth int) (all []*Closure) {
 func (m *Machine) Later(function Value, words ...string) {
 	for _, f := range m.functionsIn(function, 0) {
 		method, again := m.methodOf(f), false
-		for t := m.running; t != nil; t = t.cause {
+		for t := m.running; t != nil && t.function != nil; t = t.cause {
 			again = again || m.methodOf(t.function) == method && t.function.captured == f.captured || t.cause != nil && m.methodOf(t.function) == method
 		}
 		// A wrapper's code runs once for each function that it wraps.
@@ -100,7 +102,11 @@ func (m *Machine) RunLater() {
 		next := max(0, slices.IndexFunc(m.waiting, func(t *turn) bool { return t.early }))
 		m.running = m.waiting[next]
 		m.waiting = slices.Delete(m.waiting, next, next+1)
-		m.enterFunction(m.running.function, false)
+		if m.running.function == nil {
+			m.running.resume()
+		} else {
+			m.enterFunction(m.running.function, false)
+		}
 	}
 	m.running = nil
 }
@@ -203,7 +209,7 @@ func (m *Machine) EnterLive(own func(*ir.File) bool) {
 			}
 			byFramework := m.isEntryPoint(method, own(method.Class.File))
 			passedOver := own(method.Class.File) && slices.ContainsFunc(m.Graph.calls[method.Name], func(c callIn) bool {
-				return m.entered[c.method] && !m.made[c.node]
+				return m.entered[c.method] && !m.made[c.node] && m.Graph.mayCall(c.method, method) || !m.Graph.relevant[c.method] && own(c.method.Class.File)
 			})
 			if !byFramework && (sure || !m.missed[method.Name] && !passedOver && m.abandoned[method] == 0) {
 				continue

@@ -126,7 +126,7 @@ func (m *Machine) Index(container, key Value) Value {
 			return m.Each(key, func(key Value) Value { return m.receivedIndex(c, key) })
 		}
 		u := m.element(container)
-		if name, ok := Fixed(key); ok {
+		if name, ok := Fixed(key); ok && (!m.Language.Dynamic || TypeOf(key).Name != "") {
 			u.Name = name
 		}
 		selects, fromMessage := m.taint(key, 0)

@@ -33,20 +33,16 @@ const costlySteps = 300
 func (m *Machine) signature(method *ir.Method, c *Call) (followedCall, bool) {
 	o, _ := c.Receiver.(*Object)
 	// Once a message is known to cause work, only another test of its key or type can change its verdict.
-	isFunction := m.Language.Dynamic && method.Static && c.this == nil
-	if !isFunction && (o == nil || !o.Managed && !o.Placeholder) || m.Thorough || len(c.Named) > 0 || m.recorder != nil && !m.recorder.Worked(m.path) {
+	if m.Language.Dynamic || o == nil || !o.Managed && !o.Placeholder || m.Thorough || len(c.Named) > 0 || m.recorder != nil && !m.recorder.Worked(m.path) {
 		return followedCall{}, false
 	}
 	var described strings.Builder
-	if m.Language.Dynamic && len(c.Args) == 0 {
-		fmt.Fprint(&described, m.additions)
-	}
 	for _, arg := range c.Args {
 		if m.mayDecide(arg) || !describeArgument(&described, arg, 0) {
 			return followedCall{}, false
 		}
 	}
-	if o != nil && o.Placeholder { // it is one of many, of which only the class and the names that were put in it are known
+	if o.Placeholder { // it is one of many, of which only the class and the names that were put in it are known
 		described.WriteString(o.Type.Name)
 		for _, name := range slices.Sorted(maps.Keys(o.Fields)) {
 			if text, isText := o.Fields[name].(*Text); isText {

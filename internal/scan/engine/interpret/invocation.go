@@ -59,6 +59,14 @@ func (m *Machine) runWithin(method *ir.Method, c *Call, this Value, captured *fr
 	}
 	limit, entry, start := m.limit, m.path, m.steps
 	call, repeatable := m.signature(method, c)
+	if m.Language.Dynamic {
+		call, repeatable = m.dynamicSignature(method, c, this, captured)
+	}
+	if repeatable && !m.followed[call] && m.putOff(method, call, func() { m.runWithin(method, c, this, captured) }) {
+		return m.refine(m.derived(method.Name, method.Name+" is followed on its own", c.Args...), method.Returns)
+	} else if known := m.results[call]; known != nil && repeatable {
+		return known
+	}
 	irrelevant := !m.Thorough && !m.Graph.relevant[method] && !slices.ContainsFunc(c.Args, m.mayDecide)
 	if repeatable && (m.followed[call] || irrelevant && m.idle(method, c)) || irrelevant && m.abandoned[method] >= 2 {
 		if irrelevant {
@@ -95,6 +103,10 @@ func (m *Machine) runWithin(method *ir.Method, c *Call, this Value, captured *fr
 	}
 	if isService && !m.exhausted() {
 		result = m.forget(entry, result)
+	}
+	if _, several := result.(*Choice); m.Language.Dynamic && repeatable && !gaveUp && m.steps-start > costlySteps && informative(result) && !several &&
+		AsList(result) == nil && m.recorder == nil {
+		m.results[call] = result
 	}
 	// A key that an event gives for itself is fixed where the event is made.
 	if text, ok := result.(*Text); ok && isObject && !o.Managed && text.origin.frame != nil && text.origin.frame.this == c.Receiver {
@@ -135,6 +147,9 @@ func (m *Machine) irrelevantBudget(method *ir.Method, c *Call) int {
 	}
 	if m.recorder == nil || !slices.ContainsFunc(c.Args, isPayload) || m.recorder.Worked(m.path) || m.recorder.Selective(m.path) ||
 		!m.mayChoose(method, c) {
+		if m.Language.Dynamic {
+			return m.dynamicBudget(method)
+		}
 		return irrelevantSteps
 	}
 	return dispatcherSteps

@@ -68,8 +68,8 @@ type activity struct {
 	path  *logic.Cond
 	frame *frame
 	limit int
-	// entry tells it from all others.
-	entry int
+	// entry tells it from all others, and began is the step at which it did.
+	entry, began int
 	// recorder is set while a consumer is followed.
 	recorder *dispatch.Recorder
 	// tests counts its tests of the message.
@@ -126,7 +126,7 @@ func (m *Machine) Isolated(in *ir.Class, run func()) bool {
 	}
 	m.entries++
 	m.activity = activity{
-		entry: m.entries, path: logic.True, limit: min(m.steps+entrySteps, programSteps), frame: &frame{method: &ir.Method{Class: in}, static: in, at: in.At, depth: depth},
+		entry: m.entries, began: m.steps, path: logic.True, limit: min(m.steps+entrySteps, programSteps), frame: &frame{method: &ir.Method{Class: in}, static: in, at: in.At, depth: depth},
 	}
 	if m.space.Limit = m.space.Work + entrySteps; depth > 4*maxCallDepth || m.cancelled() != nil {
 		m.limit = -1
@@ -136,7 +136,7 @@ func (m *Machine) Isolated(in *ir.Class, run func()) bool {
 	finished := !m.exhausted()
 	m.charged = m.space.Work // or the next entry point would pay for the last expression of this one
 	m.activity, m.space.Limit = outer, max(conditions, conditions+m.space.Work-work)
-	m.limit += m.steps - start
+	m.limit, m.began = m.limit+m.steps-start, m.began+m.steps-start
 	return finished
 }
 

@@ -19,6 +19,9 @@ type world struct {
 	attached map[string]Value
 	// missed holds the names that were called on something unknown.
 	missed map[string]bool
+	// results holds what costly calls have given, and postponed the calls that have been put off.
+	results   map[followedCall]Value
+	postponed map[followedCall]bool
 	// additions counts what start-up has put into shared collections, after which a call may do more than it did before.
 	additions int
 	agenda
@@ -27,7 +30,7 @@ type world struct {
 func newWorld() world {
 	return world{
 		modules: map[*ir.File]*frame{}, closures: map[*ir.Method]*Closure{}, attached: map[string]Value{}, missed: map[string]bool{},
-		agenda: agenda{turns: map[*ir.Method]int{}},
+		results: map[followedCall]Value{}, postponed: map[followedCall]bool{}, agenda: agenda{turns: map[*ir.Method]int{}},
 	}
 }
 

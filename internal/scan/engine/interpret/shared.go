@@ -149,6 +149,11 @@ func (m *Machine) present(v Value) Value {
 		return v
 	}
 	kept := slices.DeleteFunc(slices.Clone(c.Alternatives), func(a Alternative) bool { return Absent(a.Value) && !a.When.ReadsMessage() })
+	for i := 0; len(kept) == 2 && i < 2; i++ { // if (!setting) setting = "default"
+		if u, unknown := kept[i].Value.(*Unknown); unknown && u.Setting && u.variable != nil && TypeOf(kept[1-i].Value).Name == "String" {
+			return m.OrDefault(u, kept[1-i].Value)
+		}
+	}
 	if len(kept) == len(c.Alternatives) || len(kept) == 1 && kept[0].When.ReadsMessage() {
 		return v
 	}

@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"path"
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
@@ -17,6 +18,9 @@ type uses struct {
 	calls   map[string][]callIn
 	// methodsNamed holds the methods of classes.
 	methodsNamed map[string][]*ir.Method
+	// namesakes counts the functions of each name, and sights holds the files of which each file can name something.
+	namesakes map[string]int
+	sights    map[*ir.File]map[*ir.File]bool
 	// assigned holds the places to which a function assigns that has not made them, and fillers the functions that add to each.
 	assigned map[place]bool
 	fillers  map[place][]*ir.Method
@@ -36,7 +40,7 @@ type place struct {
 func (g *CallGraph) noteFunctions() {
 	g.uses = uses{
 		parents: map[*ir.Method]*ir.Method{}, aliases: map[string][]string{}, calls: map[string][]callIn{}, methodsNamed: map[string][]*ir.Method{},
-		assigned: map[place]bool{}, fillers: map[place][]*ir.Method{},
+		namesakes: map[string]int{}, sights: map[*ir.File]map[*ir.File]bool{}, assigned: map[place]bool{}, fillers: map[place][]*ir.Method{},
 	}
 	var leading []*ir.Method
 	for _, file := range g.program.Files {
@@ -76,6 +80,7 @@ func (g *CallGraph) noteAliases(file *ir.File) {
 // noteFunction takes a function and the closures in it. It gives those that lead to the broker by way of a table or an outbox.
 func (g *CallGraph) noteFunction(method *ir.Method) (leading []*ir.Method) {
 	g.functions = append(g.functions, method)
+	g.namesakes[method.Name]++
 	local := map[string]bool{}
 	for _, param := range method.Params {
 		local[param.Name] = true
@@ -150,4 +155,62 @@ func (g *CallGraph) alsoUsing(function *ir.Method) (users []*ir.Method) {
 		users = append(users, g.callers[alias]...)
 	}
 	return users
+}
+
+// mayUse tells apart the functions that share a name, by whether the caller's file imports the one in question, or a relative of its class.
+// A name that is long and rare needs no import, as its object may be passed in.
+func (g *CallGraph) mayUse(caller, callee *ir.Method) bool {
+	name, inSight := g.calledAs(callee), g.sight(caller.Class.File)
+	if inSight[callee.Class.File] || len(lexicon.Words(name)) > 1 && g.namesakes[callee.Name] <= 2 {
+		return true
+	}
+	relatives := slices.Concat(g.program.Lineage(callee.Class), g.program.Subtypes(callee.Class.Name))
+	return slices.ContainsFunc(relatives, func(c *ir.Class) bool { return inSight[c.File] }) ||
+		lexicon.IndirectSender.Has(name) && callee.Class.Kind != ir.Module
+}
+
+// sight gives a file, and those from which its imports come, through any that only pass them on.
+func (g *CallGraph) sight(file *ir.File) map[*ir.File]bool {
+	if g.sights[file] == nil {
+		g.sights[file] = map[*ir.File]bool{file: true}
+		seen := map[place]bool{}
+		for _, from := range file.Bindings {
+			g.addOrigins(g.sights[file], file, from, seen)
+		}
+		for _, module := range file.Everything {
+			g.addOrigins(g.sights[file], file, ir.Import{From: module}, seen)
+		}
+	}
+	return g.sights[file]
+}
+
+func (g *CallGraph) addOrigins(files map[*ir.File]bool, file *ir.File, from ir.Import, seen map[place]bool) {
+	if below := g.program.Locate(file, ir.Dotted(from.From, from.Name)); below != nil && g.program.Language.Submodules {
+		files[below] = true
+	}
+	target := g.program.Locate(file, from.From)
+	if target == nil || seen[place{target, from.Name}] {
+		return
+	}
+	files[target], seen[place{target, from.Name}] = true, true
+	for _, names := range []map[string]ir.Import{target.Exports, target.Bindings} {
+		for name, further := range names {
+			if name == from.Name || from.Name == "" && lexicon.Index.Has(path.Base(target.Module.Name)) {
+				g.addOrigins(files, target, further, seen)
+			}
+		}
+	}
+	for _, module := range target.Everything {
+		if next := g.program.Locate(target, module); next != nil && (from.Name == "" || len(next.Everything) > 0 || declares(next, from.Name)) {
+			g.addOrigins(files, target, ir.Import{From: module, Name: from.Name}, seen)
+		}
+	}
+}
+
+func declares(file *ir.File, name string) bool {
+	_, passesOn := file.Exports[name]
+	return passesOn || slices.Contains(file.Script.Locals, name) || slices.ContainsFunc(file.Classes, func(c *ir.Class) bool { return ir.ShortName(c.Name) == name }) ||
+		slices.ContainsFunc(file.Script.Body.Kids, func(n *ir.Node) bool {
+			return n.Text == name || n.Op == ir.Block && slices.ContainsFunc(n.Kids, func(inner *ir.Node) bool { return inner.Text == name })
+		})
 }

@@ -221,10 +221,9 @@ func isGenerated(relative string) bool { return strings.Contains("/"+relative, "
 
 // isProgramCode is false for a file that counts only if another imports it.
 func (w *workspace) isProgramCode(path string) bool {
-	within, _ := filepath.Rel(w.owner[path], filepath.Dir(path))
+	within, _ := filepath.Rel(w.owner[path], path)
 	above := strings.Split(w.loader.Relative(w.owner[path]), "/")
-	return !slices.ContainsFunc(strings.Split(filepath.ToSlash(within), "/"), lexicon.NoProgramFolder.Has) && !slices.ContainsFunc(above, lexicon.BuildFolder.Has) &&
-		!lexicon.Trial.Has(filepath.Base(path)) && w.Locate(path, "") == path
+	return !lexicon.IsSideline(filepath.ToSlash(within)) && !slices.ContainsFunc(above, lexicon.BuildFolder.Has) && w.Locate(path, "") == path
 }
 
 // splitPrograms finds the programs that share one manifest: folders that each have an entry, and that nothing around them imports.

@@ -23,11 +23,11 @@ var Dialect = &script.Dialect{
 	IsSource: javascript.IsSource, IsManifest: javascript.IsManifest, IsEntry: javascript.IsEntry, Imports: javascript.Imports, Open: javascript.NewResolver,
 	Signs: []string{amqplibModule, managerModule, golevelupModule, "Transport.RMQ", "rabbitmq'", `rabbitmq"`},
 	Sinks: interpret.Sinks{
-		Names:    []string{"sendToQueue", "bindQueue", "bindExchange", "consume"},
-		Packages: []string{amqplibModule, amqplibModule + "/callback_api", managerModule, golevelupModule},
+		Names:    []string{"sendToQueue", "bindQueue", "bindExchange", "consume", "emit", "send"},
+		Packages: []string{amqplibModule, amqplibModule + "/callback_api", managerModule, golevelupModule, microservicesModule},
 		Anywhere: []string{
 			"publish", "sendToQueue", "assertExchange", "assertQueue", "bindQueue", "bindExchange", "consume", "createChannel", "createConfirmChannel",
-			"emit", "emitAsync", "createSubscriber", "createRpc", "createMicroservice", "connectMicroservice", "NestFactory", "ClientProxyFactory", "subscribe",
+			"createSubscriber", "createRpc", "createMicroservice", "connectMicroservice", "NestFactory", "ClientProxyFactory", "amqpConnection",
 		},
 	},
 	Clients: func(p *script.Program) []script.Client {

@@ -30,7 +30,7 @@ var Dialect = &script.Dialect{
 		Names:    []string{"basic_publish", "basic_consume", "queue_bind"},
 		Packages: []string{pikaModule, aioPikaModule, kombuModule, fastStreamModule},
 		Anywhere: []string{
-			"basic_publish", "basic_consume", "basic_get", "queue_bind", "queue_declare", "exchange_declare", "exchange_bind", "publish", "consume", "emit",
+			"basic_publish", "basic_consume", "basic_get", "queue_bind", "queue_declare", "exchange_declare", "exchange_bind", "publish", "consume",
 			"declare_exchange", "declare_queue", "get_exchange", "get_queue", "Consumer", "Producer", "SimpleQueue", "subscriber", "publisher",
 		},
 	},
