@@ -34,7 +34,9 @@ func Lower(file, text string) *ir.File {
 	tree := parse(grammar, text)
 	defer tree.Release()
 	l := &lowerer{Lowering: script.NewLowering(file, names, tree.Root), taken: map[string]bool{}}
-	l.File.Script.Body = l.block(tree.Root, tree.Root.All(), true)
+	statements, classes := l.prototypes(tree.Root.All())
+	l.File.Script.Body = l.block(tree.Root, statements, true)
+	l.File.Script.Body.Kids = append(classes, l.File.Script.Body.Kids...)
 	if body := l.File.Script.Body; l.buildsExports {
 		body.Kids = slices.Insert(body.Kids, 0, script.Declare(tree.Root, ir.ExportsVariable, ir.Make(ir.List, tree.Root, ""), ir.Type{}))
 	}

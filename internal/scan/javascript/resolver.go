@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -55,6 +54,7 @@ func NewResolver(loader *application.Loader, _ []string) script.Resolver {
 
 func (r *resolver) Describe(dir string) (name string, starts bool) {
 	m := r.manifestIn(dir)
+	starts = r.exists(filepath.Join(dir, "tsconfig.app.json"))
 	for command := range m.Scripts {
 		starts = starts || command == "start" || strings.HasPrefix(command, "start:")
 	}
@@ -99,7 +99,10 @@ func (r *resolver) Locate(from, module string) string {
 
 func (r *resolver) locate(dir, module string) string {
 	if module[0] == '.' || module[0] == '/' {
-		return cmp.Or(r.module(filepath.Join(dir, module)), r.relocated(dir, module))
+		if found := r.module(filepath.Join(dir, module)); found != "" {
+			return found
+		}
+		return r.relocated(dir, module)
 	}
 	name := r.Package(module)
 	within := "." + strings.TrimPrefix(module, name)
@@ -166,8 +169,11 @@ func (r *resolver) ancestors(dir string) (all []string) {
 func (r *resolver) relocated(dir, module string) string {
 	words := strings.Split(module, "/")
 	first := slices.IndexFunc(words, lexicon.SharedFolder.Has)
+	if first < 0 {
+		return ""
+	}
 	for _, above := range r.ancestors(dir) {
-		if found := r.module(filepath.Join(append([]string{above}, words[max(first, 0):]...)...)); first >= 0 && found != "" {
+		if found := r.module(filepath.Join(append([]string{above}, words[first:]...)...)); found != "" {
 			return found
 		}
 	}
@@ -202,8 +208,10 @@ func (r *resolver) sourceOf(path string) string {
 		}
 	}
 	for _, path := range paths {
-		if found := cmp.Or(r.file(path), r.file(filepath.Join(path, "index"))); found != "" {
-			return found
+		for _, file := range []string{path, filepath.Join(path, "index")} {
+			if found := r.file(file); found != "" {
+				return found
+			}
 		}
 	}
 	return ""

@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -19,7 +20,8 @@ func unreached(apps []*Application, runs []*Run) []facts.Step {
 			if made[call] = made[call] || r.Made(call); r.library[in.Class.File] != nil && r.library[in.Class.File].From == "vendor" {
 				continue
 			}
-			why := "nothing that runs calls " + in.Name
+			in = r.Graph.Named(in)
+			why := "nothing that runs calls " + cmp.Or(in.Name, "the function around it")
 			if r.Entered(in) {
 				why = "no path through " + in.Name + " leads here"
 			}

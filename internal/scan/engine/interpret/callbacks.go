@@ -228,7 +228,7 @@ func (m *Machine) isEntryPoint(method *ir.Method, own bool) bool {
 	class := method.Class
 	switch {
 	case m.Graph.parents[method] != nil:
-		exported := class.File.Exports[ir.DefaultExport].Name == method.Name && !m.importedAnywhere(class.File)
+		exported := class.File.Exports[ir.DefaultExport].Name == method.Name && !m.Graph.imported[class.File]
 		return own && m.Graph.parents[method] == class.File.Script && (exported || lexicon.Conventional.Has(method.Name))
 	case !own && !m.HasInstance(class) || !m.container.Manages(class):
 		return false
@@ -239,12 +239,6 @@ func (m *Machine) isEntryPoint(method *ir.Method, own bool) bool {
 		return m.libraryOf(above.Parent) != "" && !lexicon.EmptyBase.Has(above.Parent.Short())
 	})
 	return own && extendsUnread && method.Public && (len(m.Graph.calls[method.Name]) == 0 || lexicon.Conventional.Has(method.Name))
-}
-
-func (m *Machine) importedAnywhere(file *ir.File) bool {
-	return slices.ContainsFunc(m.Files, func(other *ir.File) bool {
-		return slices.ContainsFunc(slices.Collect(maps.Values(other.Bindings)), func(i ir.Import) bool { return m.Locate(other, i.From) == file })
-	})
 }
 
 // valuesOf gives a function as something that can be called. With makes, a method's object is made if there is none.

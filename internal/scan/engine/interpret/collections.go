@@ -152,6 +152,9 @@ func (m *Machine) lookup(l *List, key Value, form dispatch.Form) Value {
 		if m.steps++; rest == logic.False || m.exhausted() {
 			break
 		}
+		if m.isOtherEntry(l, key, e.Key) {
+			continue
+		}
 		hit := s.And(rest, m.equal(key, e.Key))
 		if e.When != nil && hit != logic.False && !s.Implies(m.path, e.When) {
 			hit = s.And(hit, e.When)
@@ -199,7 +202,9 @@ func (m *Machine) contains(container, wanted Value, byKey bool) Bool {
 		hits = append(hits, m.space.Maybe())
 	}
 	m.Elements(container, func(key, element Value) {
-		if byKey {
+		if byKey && m.isOtherEntry(AsList(container), wanted, key) {
+			return
+		} else if byKey {
 			element = key
 		}
 		if _, unknown := element.(*Unknown); unknown && AsList(container) == nil {

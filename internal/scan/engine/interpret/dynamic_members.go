@@ -211,6 +211,20 @@ func (m *Machine) MemberNamed(receiver, name Value) Value {
 	})
 }
 
+// inUse narrows the classes that a value may have to those of which the program has made an object, or a container would.
+// A library has many more than any one program uses. The parameter of a function that nothing calls has none.
+// Nor has a dependency whose field is read: each class has other names, and only one is meant.
+func (m *Machine) inUse(classes []*ir.Class, u *Unknown, member string) []*ir.Class {
+	if u.Injected && slices.ContainsFunc(classes, func(c *ir.Class) bool { return m.Field(c, member) != nil }) {
+		return nil
+	}
+	made := slices.DeleteFunc(slices.Clone(classes), func(c *ir.Class) bool { return !m.constructed[c] || u.unused && !m.container.Manages(c) })
+	if len(made) == 0 && u.Injected {
+		return slices.DeleteFunc(classes, func(c *ir.Class) bool { return !m.container.Manages(c) || lexicon.TestDouble.Has(ir.ShortName(c.Name)) })
+	}
+	return made
+}
+
 // guess gives the classes that a value of no known type may have, by a method that is called on it and that leads to the broker.
 // A name of one word is too common to go by, unless the value is named after the class too.
 func (m *Machine) guess(u *Unknown, member string) (classes []*ir.Class) {

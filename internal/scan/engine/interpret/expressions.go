@@ -85,6 +85,8 @@ func (m *Machine) evalHere(n *ir.Node) Value {
 		return m.constant(n)
 	case ir.Decorate:
 		return m.decorate(n)
+	case ir.Yield:
+		return m.yield(n.Kids[0])
 	case ir.Try:
 		return m.try(n)
 	case ir.Reference:

@@ -57,7 +57,7 @@ func (m *Machine) runWithin(method *ir.Method, c *Call, this Value, captured *fr
 	if m.recorder != nil && annotated(method, lexicon.Evicting) {
 		m.Do(dispatch.Work)
 	}
-	limit, entry, start := m.limit, m.path, m.steps
+	limit, entry, start, lent := m.limit, m.path, m.steps, m.lent
 	call, repeatable := m.signature(method, c)
 	if m.Language.Dynamic {
 		call, repeatable = m.dynamicSignature(method, c, this, captured)
@@ -76,6 +76,10 @@ func (m *Machine) runWithin(method *ir.Method, c *Call, this Value, captured *fr
 	}
 	if irrelevant {
 		m.limit = min(limit, m.steps+m.irrelevantBudget(method, c))
+	} else if m.Language.Dynamic && m.recorder == nil && m.Graph.relevant[method] && limit < m.ceiling { // its caller only seemed not to matter
+		m.limit = m.ceiling
+		defer func(own int) { m.lent, m.limit = lent+m.steps-start, min(own+m.steps-start, m.ceiling) }(limit)
+		limit = m.ceiling
 	} else if m.isHandling() {
 		m.limit, m.handling = min(limit, m.steps+max((limit-m.steps)/8, irrelevantSteps)), true
 		defer func() { m.handling = false }()
@@ -93,7 +97,7 @@ func (m *Machine) runWithin(method *ir.Method, c *Call, this Value, captured *fr
 	result := m.run(method, this, m.ClassOf(TypeOf(c.Receiver)), c, captured)
 	delete(m.followed, call)
 	gaveUp := m.exhausted()
-	if m.limit = limit; gaveUp && !m.exhausted() {
+	if m.limit = min(limit+m.lent-lent, max(limit, m.ceiling)); gaveUp && !m.exhausted() {
 		m.path = entry
 		m.abandoned[method]++
 		m.abandon(method, c)

@@ -70,6 +70,8 @@ type activity struct {
 	limit int
 	// entry tells it from all others, and began is the step at which it did.
 	entry, began int
+	// ceiling is the limit of the whole entry point, and lent what calls have taken beyond the budgets of their callers.
+	ceiling, lent int
 	// recorder is set while a consumer is followed.
 	recorder *dispatch.Recorder
 	// tests counts its tests of the message.
@@ -132,11 +134,13 @@ func (m *Machine) Isolated(in *ir.Class, run func()) bool {
 		m.limit = -1
 	}
 	work := m.space.Work
+	m.ceiling = m.limit
 	run()
 	finished := !m.exhausted()
 	m.charged = m.space.Work // or the next entry point would pay for the last expression of this one
 	m.activity, m.space.Limit = outer, max(conditions, conditions+m.space.Work-work)
-	m.limit, m.began = m.limit+m.steps-start, m.began+m.steps-start
+	spent := m.steps - start
+	m.limit, m.began, m.ceiling = m.limit+spent, m.began+spent, m.ceiling+spent
 	return finished
 }
 

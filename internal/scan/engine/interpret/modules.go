@@ -17,6 +17,8 @@ type world struct {
 	closures map[*ir.Method]*Closure
 	// attached holds, by the field's name, what the code has stored on objects that have no source.
 	attached map[string]Value
+	// constructed holds the classes of which an object has been made.
+	constructed map[*ir.Class]bool
 	// missed holds the names that were called on something unknown.
 	missed map[string]bool
 	// results holds what costly calls have given, and postponed the calls that have been put off.
@@ -30,7 +32,7 @@ type world struct {
 func newWorld() world {
 	return world{
 		modules: map[*ir.File]*frame{}, closures: map[*ir.Method]*Closure{}, attached: map[string]Value{}, missed: map[string]bool{},
-		results: map[followedCall]Value{}, postponed: map[followedCall]bool{}, agenda: agenda{turns: map[*ir.Method]int{}},
+		constructed: map[*ir.Class]bool{}, results: map[followedCall]Value{}, postponed: map[followedCall]bool{}, agenda: agenda{turns: map[*ir.Method]int{}},
 	}
 }
 
@@ -191,8 +193,8 @@ func (m *Machine) require(module string) Value {
 func (m *Machine) moduleMember(file *ir.File, name string) Value {
 	if v := m.export(file, name, map[place]bool{}); v != nil {
 		return v
-	} else if below := m.Locate(file, "."+name); below != nil && m.Language.Submodules {
-		return m.moduleValue(below)
+	} else if m.Language.Submodules && m.Locate(file, "."+name) != nil {
+		return m.moduleValue(m.Locate(file, "."+name))
 	}
 	return m.Unknown(name, name+" is not found in "+file.Path)
 }
@@ -220,7 +222,7 @@ func (m *Machine) Table(v Value) *List {
 	}
 	table := &List{}
 	for _, name := range names {
-		if table.Entry(name).Value == nil && name != underlyingField {
+		if table.Entry(name).Value == nil && name != underlyingField && !strings.HasPrefix(name, "__") {
 			table.Add(Entry{Key: Literal(name), Value: m.Member(v, name), At: class.At})
 		}
 	}

@@ -14,6 +14,9 @@ func (m *Machine) allocate(class *ir.Class) *Object {
 	if o.Class = class; class.Outer != nil && !class.Static {
 		o.captured = m.frame
 	}
+	if m.Language.Dynamic {
+		m.constructed[class] = true
+	}
 	if m.Language.Dynamic && !m.Consuming() {
 		m.keep(o)
 	}
@@ -134,6 +137,8 @@ func (m *Machine) Expand(u *Unknown, member string) Value {
 	}
 	if m.Language.Dynamic && classes == nil {
 		classes = m.guess(u, member)
+	} else if m.Language.Dynamic && len(classes) > 1 {
+		classes = m.inUse(classes, u, member)
 	}
 	// What the key has chosen must not be replaced by all that it could have chosen.
 	if len(classes) == 0 || len(classes) > MaxIterations || u.Selects && len(classes) > 1 {

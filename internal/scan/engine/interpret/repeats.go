@@ -18,6 +18,8 @@ const (
 	// glanceSteps is for a call that neither leads to the framework nor seems to give a name, and settingsSteps for one that reads the settings.
 	glanceSteps   = 400
 	settingsSteps = 40_000
+	// asideSteps is for a statement that cannot lead to it, in a function that can.
+	asideSteps = 12_000
 	// patienceSteps is what an entry point may take before it puts calls off.
 	patienceSteps = 15_000
 )
@@ -31,6 +33,33 @@ func (m *Machine) dynamicBudget(method *ir.Method) int {
 		return irrelevantSteps
 	}
 	return glanceSteps
+}
+
+// statement runs one of a block. If it cannot matter and takes long, it is left, and what it assigns is unknown.
+func (m *Machine) statement(n *ir.Node) {
+	if !m.Language.Dynamic || m.limit-m.steps <= settingsSteps+asideSteps || m.recorder != nil && !m.recorder.Worked(m.path) || m.Graph.mayLeadOn(n, m.frame.method) {
+		m.eval(n)
+		return
+	}
+	limit, conditions, entry := m.limit, m.space.Limit, m.path
+	m.limit = m.steps + map[bool]int{true: settingsSteps}[m.atTopLevel()] + asideSteps
+	m.space.Limit = min(conditions, m.space.Work+m.limit-m.steps)
+	lent := m.lent
+	m.eval(n)
+	gaveUp := m.exhausted()
+	limit = min(limit+m.lent-lent, max(limit, m.ceiling))
+	if m.limit, m.space.Limit = limit, conditions; !gaveUp {
+		return
+	}
+	m.path = entry
+	n.Walk(func(inner *ir.Node) {
+		if inner.Op == ir.Assign && inner.Kids[0].Op == ir.Name && m.frame.variables[inner.Kids[0].Text] != nil {
+			inner = inner.Kids[0]
+		} else if inner.Op != ir.Declare {
+			return
+		}
+		m.declare(inner.Text, m.Unknown(inner.Text, "the code that gives it is too large to follow"))
+	})
 }
 
 // dynamicSignature is signature for a dynamic language. It holds only what can become a name, or choose one.
@@ -102,7 +131,7 @@ func describeNames(to *strings.Builder, v Value, depth int) {
 
 // putOff leaves a call for an entry point of its own, and reports whether it has.
 func (m *Machine) putOff(method *ir.Method, call followedCall, run func()) bool {
-	if !m.Language.Dynamic || !m.Graph.relevant[method] || m.steps-m.began < patienceSteps || m.frame.depth == 0 || m.frame.method.Body == nil {
+	if !m.Language.Dynamic || !m.Graph.relevant[method] || m.steps-m.began < patienceSteps && !m.coarse || m.frame.depth == 0 || m.frame.method.Body == nil {
 		return false
 	}
 	if !m.postponed[call] {

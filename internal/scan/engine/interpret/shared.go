@@ -187,6 +187,13 @@ func (m *Machine) namesEntry(key Value) bool {
 	return true
 }
 
+// isOtherEntry keeps a cache from answering for a known key with what was made for one that is not. The list may be nil.
+func (m *Machine) isOtherEntry(l *List, wanted, key Value) bool {
+	_, known := Fixed(wanted)
+	_, fixed := Fixed(key)
+	return m.Language.Dynamic && l != nil && l.shared && known && !fixed
+}
+
 // anyEntry gives what a store of data may hold for such a key: the latest object that was put there, or something unknown.
 func (m *Machine) anyEntry(l *List, key Value) Value {
 	for _, e := range slices.Backward(l.Entries) {

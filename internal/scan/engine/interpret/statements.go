@@ -16,8 +16,10 @@ func (m *Machine) execute(n *ir.Node) bool {
 			m.Refuse("it is a stub")
 		}
 		for i, entry := 0, m.path; i < len(n.Kids) && !m.halted(); i++ {
-			m.eval(n.Kids[i])
-			m.simplifyPath(entry)
+			m.statement(n.Kids[i])
+			if m.simplifyPath(entry); n == f.method.Body && m.atTopLevel() {
+				m.path = entry // a module that seems to fail may do so only on what the scan takes its settings to be
+			}
 		}
 	case ir.Declare:
 		m.declare(n.Text, m.refine(m.eval(n.Kids[0]), *n.Type))
@@ -35,11 +37,6 @@ func (m *Machine) execute(n *ir.Node) bool {
 		if i := m.innermost(false); i != nil {
 			i.results = m.leave(n.Kids[0], &i.results)
 		}
-	case ir.Yield:
-		if f.yielded == nil {
-			f.yielded = &List{}
-		}
-		m.addElement(f.yielded, n.Kids[0], m.path)
 	case ir.Throw:
 		m.throw(n.Kids[0])
 	case ir.Labelled:
@@ -51,6 +48,18 @@ func (m *Machine) execute(n *ir.Node) bool {
 		return false
 	}
 	return true
+}
+
+// yield adds to a generator. It gives the element, as a library that runs generators as coroutines sends that back.
+func (m *Machine) yield(element *ir.Node) Value {
+	f := m.frame
+	if f.yielded == nil {
+		f.yielded = &List{}
+	}
+	if m.addElement(f.yielded, element, m.path); !m.traits.EntriesAreMembers || len(f.yielded.Entries) == 0 {
+		return Null{}
+	}
+	return f.yielded.Entries[len(f.yielded.Entries)-1].Value
 }
 
 func (m *Machine) jump(n *ir.Node) {

@@ -21,6 +21,11 @@ type uses struct {
 	// namesakes counts the functions of each name, and sights holds the files of which each file can name something.
 	namesakes map[string]int
 	sights    map[*ir.File]map[*ir.File]bool
+	// leadingNames holds the relevant functions by their names, and leading the statements that are known to mention one, or not to.
+	leadingNames map[string][]*ir.Method
+	leading      map[*ir.Node]bool
+	// imported holds the files of which another takes a name.
+	imported map[*ir.File]bool
 	// assigned holds the places to which a function assigns that has not made them, and fillers the functions that add to each.
 	assigned map[place]bool
 	fillers  map[place][]*ir.Method
@@ -40,7 +45,7 @@ type place struct {
 func (g *CallGraph) noteFunctions() {
 	g.uses = uses{
 		parents: map[*ir.Method]*ir.Method{}, aliases: map[string][]string{}, calls: map[string][]callIn{}, methodsNamed: map[string][]*ir.Method{},
-		namesakes: map[string]int{}, sights: map[*ir.File]map[*ir.File]bool{}, assigned: map[place]bool{}, fillers: map[place][]*ir.Method{},
+		imported: map[*ir.File]bool{}, namesakes: map[string]int{}, sights: map[*ir.File]map[*ir.File]bool{}, assigned: map[place]bool{}, fillers: map[place][]*ir.Method{},
 	}
 	var leading []*ir.Method
 	for _, file := range g.program.Files {
@@ -66,8 +71,8 @@ func (g *CallGraph) noteFunctions() {
 func (g *CallGraph) noteAliases(file *ir.File) {
 	for _, names := range []map[string]ir.Import{file.Bindings, file.Exports} {
 		for alias, from := range names {
-			original := from.Name
-			if target := g.program.Locate(file, from.From); target != nil && (original == "" || original == ir.DefaultExport) {
+			original, target := from.Name, g.program.Locate(file, from.From)
+			if g.imported[target] = true; target != nil && (original == "" || original == ir.DefaultExport) {
 				original = target.Exports[ir.DefaultExport].Name
 			}
 			if original != "" && original != alias && alias != ir.DefaultExport {
@@ -185,8 +190,8 @@ func (g *CallGraph) sight(file *ir.File) map[*ir.File]bool {
 }
 
 func (g *CallGraph) addOrigins(files map[*ir.File]bool, file *ir.File, from ir.Import, seen map[place]bool) {
-	if below := g.program.Locate(file, ir.Dotted(from.From, from.Name)); below != nil && g.program.Language.Submodules {
-		files[below] = true
+	if g.program.Language.Submodules {
+		files[g.program.Locate(file, ir.Dotted(from.From, from.Name))] = true
 	}
 	target := g.program.Locate(file, from.From)
 	if target == nil || seen[place{target, from.Name}] {
@@ -213,4 +218,35 @@ func declares(file *ir.File, name string) bool {
 		slices.ContainsFunc(file.Script.Body.Kids, func(n *ir.Node) bool {
 			return n.Text == name || n.Op == ir.Block && slices.ContainsFunc(n.Kids, func(inner *ir.Node) bool { return inner.Text == name })
 		})
+}
+
+// mayLeadOn reports whether a statement mentions anything that may lead to the framework. It must not be asked before the graph is complete.
+func (g *CallGraph) mayLeadOn(statement *ir.Node, in *ir.Method) bool {
+	if g.leading == nil {
+		g.leading, g.leadingNames = map[*ir.Node]bool{}, map[string][]*ir.Method{}
+		for function := range g.relevant {
+			for _, name := range append([]string{g.calledAs(function)}, g.aliases[function.Name]...) {
+				g.leadingNames[name] = append(g.leadingNames[name], function)
+			}
+		}
+		delete(g.leadingNames, "")
+	}
+	leads, known := g.leading[statement]
+	if !known {
+		statement.Walk(func(n *ir.Node) {
+			leads = leads || n.Op == ir.Invoke && lexicon.Registry.Has(n.Text) || n.Op == ir.Lambda && g.relevant[n.Method] ||
+				n.Op == ir.Call && (slices.Contains(g.sinks.Names, n.Text) || slices.Contains(g.sinks.Anywhere, n.Text)) ||
+				n.Op != ir.String && slices.ContainsFunc(g.leadingNames[n.Text], func(function *ir.Method) bool { return g.mayUse(in, function) })
+		})
+		g.leading[statement] = leads
+	}
+	return leads
+}
+
+// Named gives the innermost function with a name that holds a closure.
+func (g *CallGraph) Named(function *ir.Method) *ir.Method {
+	for g.parents[function] != nil && (function.Name == "" || len(g.callers[function.Name]) == 0) && g.parents[function] != function.Class.File.Script {
+		function = g.parents[function]
+	}
+	return function
 }

@@ -2,6 +2,7 @@ package script
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -123,7 +124,7 @@ func Joined(n *syntax.Node, parts []*ir.Node) *ir.Node {
 		return ir.Make(ir.Binary, n, ".", Joined(n, parts[:half]), Joined(n, parts[half:]))
 	}
 	for len(parts) < 2 {
-		parts = append(parts, ir.Make(ir.String, n, ""))
+		parts = append(slices.Clip(parts), ir.Make(ir.String, n, ""))
 	}
 	return ir.Make(ir.Binary, n, ".", parts...)
 }

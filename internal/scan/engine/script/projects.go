@@ -55,7 +55,7 @@ func Exists(loader *application.Loader, path string) bool {
 	if _, walked := slices.BinarySearch(loader.Files, path); walked {
 		return true
 	}
-	relative := "/" + loader.Relative(filepath.Dir(path))
+	relative := filepath.ToSlash(strings.TrimPrefix(filepath.Dir(path), loader.Base)) + "/"
 	if !strings.Contains(relative, "/_") && !strings.Contains(relative, "/node_modules/") {
 		return false
 	}
@@ -237,7 +237,8 @@ func (w *workspace) splitPrograms() {
 		for dir != root && lexicon.UntellingFolder.Has(filepath.Base(dir)) {
 			dir = filepath.Dir(dir)
 		}
-		if above := filepath.Dir(dir); dir == root || above == root || lexicon.ProgramsFolder.Has(filepath.Base(above)) || w.roots[root] == "" {
+		above := filepath.Dir(dir)
+		if dir == root || above == root || filepath.Dir(above) == root && lexicon.ProgramsFolder.Has(filepath.Base(above)) || w.roots[root] == "" {
 			parts[root] = append(parts[root], dir)
 		}
 	}
@@ -264,9 +265,9 @@ func (w *workspace) entryIsImported(dir string) bool {
 	return false
 }
 
-// ownFiles gives a root's code, entries first. A folder of it that other roots import is shared, and so none of its own.
+// ownFiles gives a root's code, entries first. A folder of it that the roots below share is none of its own.
 func (w *workspace) ownFiles(root string) (own []string) {
-	shared := map[string]bool{}
+	shared, user := map[string]bool{}, map[string]string{}
 	folderOf := func(path string) string {
 		folder, _, _ := strings.Cut(strings.TrimPrefix(path, root+string(filepath.Separator)), string(filepath.Separator))
 		return folder
@@ -274,7 +275,9 @@ func (w *workspace) ownFiles(root string) (own []string) {
 	for from, targets := range w.imports {
 		for _, target := range targets {
 			if w.owner[target] == root && w.owner[from] != root && source.Within(root, from) {
-				shared[folderOf(target)] = true
+				folder := folderOf(target)
+				several := user[folder] != "" && user[folder] != w.owner[from] && !lexicon.UntellingFolder.Has(folder)
+				shared[folder], user[folder] = shared[folder] || several || lexicon.SharedFolder.Has(folder) || lexicon.Contracts.Has(folder), w.owner[from]
 			}
 		}
 	}
@@ -329,6 +332,12 @@ func (w *workspace) application(root string, own []string) *application.Applicat
 	app := &application.Application{
 		Program: naming.Program{Dir: w.loader.Relative(root), Module: name}, Language: w.Language, Framework: w.Title, Manifest: w.roots[root],
 		Sources: own, Sinks: w.Sinks, Signs: w.Signs, Runtime: w.Runtime, Locate: w.Locate,
+	}
+	if i := slices.IndexFunc(all, func(path string) bool { return w.usesClient[path] }); name == "" && app.Dir != "." {
+		app.Module = filepath.Base(root)
+	} else if name == "" { // its package serves
+		app.Module, _, _ = strings.Cut(strings.TrimPrefix(w.loader.Relative(all[i]), "src/"), "/")
+		app.Module = strings.TrimSuffix(app.Module, filepath.Ext(app.Module))
 	}
 	if app.Manifest == "" {
 		app.Manifest = own[0]

@@ -26,7 +26,9 @@ func (e environment) Call(c *interpret.Call) value {
 		return script.OpenMap(map[string]value{"parsed": e.Environment()})
 	case library == "config" && c.Name == "get" && script.Fixed(c.At(0)) != "":
 		e.Run.Deployed.Load("config/default")
-		return e.Lookup(script.Fixed(c.At(0)), deploy.Setting{Key: deploy.KeyOf(script.Fixed(c.At(0)))}, nil)
+		return e.configured(deploy.KeyOf(script.Fixed(c.At(0))))
+	case library == "config.util" && c.Name == "cloneDeep":
+		return c.At(0)
 	case library == "envalid" && c.Name == "cleanEnv":
 		return e.Transform(c.At(1), func(name, validator value) interpret.Entry {
 			return interpret.Entry{Key: name, Value: e.Setting(name, e.Option(validator, "default"))}
@@ -39,6 +41,20 @@ func (e environment) Call(c *interpret.Call) value {
 		return e.Attached(script.Fixed(c.At(0)))
 	}
 	return nil
+}
+
+// configured gives a value from the files of the package "config", or a map of them.
+func (e environment) configured(key deploy.Key) value {
+	setting := e.Lookup(key.String(), deploy.Setting{Key: key}, nil)
+	entries := e.Run.Deployed.Entries(key)
+	if _, unset := setting.(*interpret.Unknown); !unset || entries == nil {
+		return setting
+	}
+	table := &interpret.List{}
+	for _, name := range entries {
+		table.Add(interpret.Entry{Key: interpret.Literal(name), Value: e.configured(key.Child(name))})
+	}
+	return table
 }
 
 // configuration models Nest's ConfigService.

@@ -3,6 +3,7 @@ package clients
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/interpret"
@@ -27,7 +28,7 @@ func (k *kombu) Call(c *interpret.Call) value {
 		return k.consumer(c)
 	case o != nil && k.Inherits(o.Class, "ConsumerMixin", "ConsumerProducerMixin") && (c.Name == "run" || c.Name == "consume"):
 		return k.Send(o, "get_consumers", &interpret.Static{Type: ir.Type{Name: kombuModule + ".Consumer"}}, k.Unknown("channel", "kombu makes it"))
-	case c.Name == "publish" && (ours || script.ObjectOf(k.Present(c.Named["exchange"]), kombuExchange) != nil):
+	case c.Name == "publish" && (ours || script.ObjectOf(k.Present(c.Named["exchange"]), kombuExchange) != nil || isProducer(c)):
 		return k.publish(&interpret.Call{}, c)
 	case !ours:
 	case name == "Exchange":
@@ -44,6 +45,12 @@ func (k *kombu) Call(c *interpret.Call) value {
 		return k.declare(c.At(0))
 	}
 	return nil
+}
+
+// isProducer goes by the receiver's name, as the mixins have one and wrappers are given one.
+func isProducer(c *interpret.Call) bool {
+	u, unknown := c.Receiver.(*interpret.Unknown)
+	return unknown && u.Library == "" && strings.HasSuffix(u.Name, "producer") && (c.Named["routing_key"] != nil || c.OtherKeywords() != nil)
 }
 
 // entity keeps the arguments of a description as its fields. Positional names those that come by their place.
