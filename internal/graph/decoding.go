@@ -14,11 +14,11 @@ var formatNames = map[facts.BodyFormat]string{
 }
 
 // undecodable gives the publishes whose messages none of a service's consumers on a queue gets as far as a handler.
-func undecodable(consumers []consumer, sent []publish) (all []catalog.Undecodable) {
+func (g *Graph) undecodable(consumers []consumer, sent []publish) (all []catalog.Undecodable) {
 	for _, p := range sent {
 		var failure catalog.Undecodable
 		for _, c := range consumers {
-			if failure = decode(c.Decoder, p); failure.Why == "" {
+			if failure = g.decode(c.Decoder, p); failure.Why == "" {
 				break
 			}
 		}
@@ -31,7 +31,7 @@ func undecodable(consumers []consumer, sent []publish) (all []catalog.Undecodabl
 }
 
 // decode gives zero unless the message is known to fail.
-func decode(d *facts.Decoder, p publish) catalog.Undecodable {
+func (g *Graph) decode(d *facts.Decoder, p publish) catalog.Undecodable {
 	switch {
 	case d == nil || p.Failed:
 	case p.Format != "" && p.Format != d.Format:
@@ -40,6 +40,11 @@ func decode(d *facts.Decoder, p publish) catalog.Undecodable {
 		return catalog.Undecodable{
 			Why: fmt.Sprintf("it is sent without the header %s, from which %s takes the class", d.Header, d.Name),
 			Fix: fmt.Sprintf("set the header %s to the class's full name, or %s", d.Header, d.Remedy),
+		}
+	case d.Field != "" && g.lacksField(p, d.Field):
+		return catalog.Undecodable{
+			Why: fmt.Sprintf("its body has no field %q, by which %s chooses the handler", d.Field, d.Name),
+			Fix: fmt.Sprintf(`send it as {%q: KEY, "data": PAYLOAD}, or %s`, d.Field, d.Remedy),
 		}
 	case d.Trust != nil:
 		for _, c := range p.Carries {
@@ -53,6 +58,15 @@ func decode(d *facts.Decoder, p publish) catalog.Undecodable {
 		}
 	}
 	return catalog.Undecodable{}
+}
+
+// lacksField reports whether a body is sure not to have a field.
+func (g *Graph) lacksField(p publish, name string) bool {
+	if len(p.Payloads) == 0 || slices.ContainsFunc(p.Carries, func(c facts.Carried) bool { return c.Field == facts.FieldBody && c.Path == name }) {
+		return false
+	}
+	i := slices.IndexFunc(g.facts.Types, func(t facts.Type) bool { return t.ID == p.Payloads[0] })
+	return i >= 0 && !g.facts.Types[i].Open && !slices.ContainsFunc(g.facts.Types[i].Fields, func(f facts.TypeField) bool { return f.JSON == name })
 }
 
 // allFail reports whether each of the publishes is sure to be among the failures.

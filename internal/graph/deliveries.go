@@ -182,7 +182,7 @@ func (g *Graph) deliveries(a *routing.Arrival, v variant, sure bool) (deliveries
 		}
 		outcome.Outcome = g.corrected(outcome.Outcome, d.Service, a.Queue.Name, m)
 		// No directive can make a handler see what is never decoded.
-		if d.Undecodable = undecodable(consumers[:n], v.sent); outcome.Verdict == facts.Ignored && outcome.Reason != filterReason {
+		if d.Undecodable = g.undecodable(consumers[:n], v.sent); outcome.Verdict == facts.Ignored && outcome.Reason != filterReason {
 			d.Undecodable = nil
 		} else if sure && allFail(v.sent, d.Undecodable) {
 			outcome = judgement{Outcome: facts.Outcome{Verdict: facts.Unhandled, At: cmp.Or(outcome.At, consumers[0].At), Reason: d.Undecodable[0].Why}}

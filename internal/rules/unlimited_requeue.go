@@ -56,14 +56,14 @@ var unlimitedRequeue = Rule{
 			}
 		}
 		for service, queues := range byDefault.all {
-			findings = append(findings, requeuesByDefault(service, queues))
+			findings = append(findings, s.requeuesByDefault(service, queues))
 		}
 		return findings
 	},
 }
 
 // requeuesByDefault makes one finding of those for a service's queues, as one setting corrects them all.
-func requeuesByDefault(service string, queues []finding) finding {
+func (s *system) requeuesByDefault(service string, queues []finding) finding {
 	if sure := slices.DeleteFunc(slices.Clone(queues), func(f finding) bool { return f.usually == catalog.Notice }); len(sure) > 0 {
 		queues = sure
 	}
@@ -76,6 +76,9 @@ func requeuesByDefault(service string, queues []finding) finding {
 	if f.usually == catalog.Notice {
 		f.Message += " before RabbitMQ 4.0"
 	}
-	f.Fix = "set spring.rabbitmq.listener.simple.default-requeue-rejected to false, or the same on a container factory of its own, and dead-letter what fails"
+	f.Fix = s.adviceFor(service, advice{
+		plain: "set defaultSubscribeErrorBehavior to NACK, or errorBehavior on each subscriber",
+		java:  "set spring.rabbitmq.listener.simple.default-requeue-rejected to false, or the same on a container factory of its own",
+	}) + ", and dead-letter what fails"
 	return f
 }

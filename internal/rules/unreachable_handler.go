@@ -55,7 +55,7 @@ var unreachableHandler = Rule{
 			}
 			findings = append(findings, f)
 		}
-		return slices.Concat(findings, s.unreachableTypes(), s.unstartedSubscribers())
+		return slices.Concat(findings, s.unreachableTypes(), s.unstartedSubscribers(), s.unboundSubscribers())
 	},
 }
 
@@ -79,6 +79,21 @@ func (s *system) unstartedSubscribers() (findings []finding) {
 				Message: fmt.Sprintf("%s handles messages through this subscription, but nothing that runs calls %s", service.Name, place.Message),
 				Fix:     "start the subscriber, or remove it",
 			}})
+		}
+	}
+	return findings
+}
+
+func (s *system) unboundSubscribers() (findings []finding) {
+	for _, q := range s.Queues {
+		for _, c := range q.Consumers {
+			if c.Unbound == "" || len(s.BindingsToQueue[queueRef(q)]) > 0 || len(s.ReceiptsAt[queueRef(q)]) > 0 {
+				continue
+			}
+			f := aboutConsumer(q, c)
+			f.Message = fmt.Sprintf("%s subscribes to %s without a key, so nothing binds %s", c.Service, c.Unbound, q.Name)
+			f.Fix = `give the subscriber a routingKey; "" serves for a fanout exchange`
+			findings = append(findings, f)
 		}
 	}
 	return findings

@@ -36,10 +36,12 @@ var mayImport = map[string]string{
 
 // mustNotImport holds the boundaries within a folder.
 var mustNotImport = map[string]string{
-	"scan/lexicon": "base model repo scan",
-	"scan/golang":  "scan/engine scan/java scan/php",
-	"scan/java":    "scan/golang scan/php",
-	"scan/php":     "scan/golang scan/java",
+	"scan/lexicon":    "base model repo scan",
+	"scan/golang":     "scan/engine scan/java scan/php scan/javascript scan/python",
+	"scan/javascript": "scan/golang scan/java scan/php scan/python",
+	"scan/python":     "scan/golang scan/java scan/php scan/javascript",
+	"scan/java":       "scan/golang scan/php",
+	"scan/php":        "scan/golang scan/java",
 }
 
 func TestInternalHasFewFolders(t *testing.T) {

@@ -176,7 +176,9 @@ func FuzzObjectLanguages(f *testing.F) {
 // BenchmarkObjectLanguages checks 100,000 lines.
 func BenchmarkObjectLanguages(b *testing.B) {
 	const events = 100_000 / synthetic.ClassLines
-	for name, generate := range map[string]func(string, int) error{"symfony": synthetic.WriteSymfony, "spring": synthetic.WriteSpring} {
+	for name, generate := range map[string]func(string, int) error{
+		"symfony": synthetic.WriteSymfony, "spring": synthetic.WriteSpring, "node": synthetic.WriteNode, "python": synthetic.WritePython,
+	} {
 		b.Run(name, func(b *testing.B) {
 			dir := b.TempDir()
 			if err := generate(dir, events); err != nil {

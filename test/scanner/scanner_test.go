@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -58,7 +59,7 @@ func Save(v any) error {
 
 func write(t testing.TB, archive string) (dir string) {
 	t.Helper()
-	if !strings.Contains(archive, "go.mod --") && !strings.Contains(archive, ".php --") && !strings.Contains(archive, ".java --") {
+	if !regexp.MustCompile(`(go\.mod|\.php|\.java|\.[jt]s|\.py) --`).MatchString(archive) {
 		archive += common
 	}
 	dir = t.TempDir()

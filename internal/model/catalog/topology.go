@@ -152,7 +152,9 @@ type Consumer struct {
 	// TakesAll is set where it also works on a message that none of its cases names. It is kept in memory only.
 	TakesAll bool `json:"-"`
 	// The rest is as in facts.Receiving.
-	Nacks             bool   `json:"nacks,omitempty"`
+	Nacks bool `json:"nacks,omitempty"`
+	// Unbound is the exchange that it names, where its library binds nothing for lack of a key.
+	Unbound           string `json:"unbound,omitempty"`
 	AutoAck           *bool  `json:"autoAck,omitempty"`
 	Prefetch          *bool  `json:"prefetch,omitempty"`
 	Requeues          At     `json:"requeues,omitzero"`

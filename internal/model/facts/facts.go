@@ -273,6 +273,8 @@ type Receiving struct {
 	RequeuesByDefault bool `json:"requeuesByDefault,omitempty"`
 	// Nacks is set where it does that with basic.nack, and not with basic.reject.
 	Nacks bool `json:"nacks,omitempty"`
+	// Unbound is the exchange that a subscriber names, where the library binds nothing for lack of a key.
+	Unbound string `json:"unbound,omitempty"`
 	// Decoder is set where a framework decodes every message first.
 	Decoder *Decoder `json:"decoder,omitempty"`
 	// CountsAttempts is true where it looks at how often a message has come, as in x-death.

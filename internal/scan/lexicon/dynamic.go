@@ -74,6 +74,9 @@ var (
 	ToolsFolder  = list("holds tools", is("scripts script tools"))
 	Provisioning = list("sets the broker up, or serves it", has("setup init* topology declare* provision* bootstrap consum* worker* listen*"))
 
+	// Entered holds the methods that a language calls on an object which is made for one block.
+	Entered = list("starts a block", is("enter aenter"))
+
 	// SavingRow holds the calls by which an ORM stores the fields that it is given.
 	SavingRow = list("saves a row", starts("create insert save values add put"))
 

@@ -13,13 +13,13 @@ import (
 
 // match gives a switch where every case only names values, and else a chain of tests.
 func (l *lowerer) match(n *syntax.Node) *ir.Node {
-	keep, subject := l.Temporary(n, l.expression(n.Get("subject")))
+	keep, subject := l.Temporary(n, l.expression(several(n, "tuple", func(part *syntax.Node) bool { return part.Field == "subject" })))
 	cases := slices.DeleteFunc(slices.Clone(n.Get("body").All()), func(c *syntax.Node) bool { return !c.Is("case_clause") })
 	asSwitch, first := ir.Make(ir.Switch, n, "", subject), &ir.Node{Kids: make([]*ir.Node, 3)}
 	last := first
 	for _, c := range cases {
 		p := &pattern{lowerer: l}
-		test := p.test(c.Find("case_pattern"), subject)
+		test := p.test(several(c, "tuple_pattern", func(part *syntax.Node) bool { return part.Is("case_pattern") }), subject)
 		body := l.block(c.Get("consequence"))
 		if guard := c.Get("guard"); guard != nil {
 			p.structured, test = true, both(c, test, script.Test(l.expression(guard.At(0))))
@@ -33,6 +33,15 @@ func (l *lowerer) match(n *syntax.Node) *ir.Node {
 		last.Kids[2], last = ir.Make(ir.Block, c, "", append(p.captures, branch)...), branch
 	}
 	return ir.Make(ir.Block, n, "", keep, cmp.Or(asSwitch, first.Kids[2]))
+}
+
+// several gives the one child that is chosen, or a node of a kind for those that commas part.
+func several(n *syntax.Node, kind string, chosen func(*syntax.Node) bool) *syntax.Node {
+	parts := slices.DeleteFunc(slices.Clone(n.Children), func(part *syntax.Node) bool { return !chosen(part) })
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return &syntax.Node{Kind: kind, Line: n.Line, Column: n.Column, Children: parts}
 }
 
 // pattern is one case's.

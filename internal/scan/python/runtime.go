@@ -196,6 +196,9 @@ func (m runtime) collection(c *interpret.Call) value {
 	case script.Iterate:
 		return m.iterate(c.At(0))
 	case "list", "tuple", "set", "frozenset", "sorted", "reversed", "iter":
+		if _, unknown := c.At(0).(*interpret.Unknown); unknown {
+			return c.At(0)
+		}
 		return m.Merged(m.iterate(c.At(0)))
 	case "dict":
 		return m.Merged(m.FromPairs(m.Present(c.At(0))), m.Keywords(c))

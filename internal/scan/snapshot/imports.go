@@ -102,5 +102,11 @@ func howToGet(u facts.Unread) string {
 	case ".java":
 		return "check out its source, and give the scan both folders"
 	}
+	switch path.Base(u.At.File) {
+	case "package.json":
+		return `run "npm install" before the scan`
+	case "pyproject.toml", "requirements.txt", "setup.py", "setup.cfg", "Pipfile":
+		return "check out its source, and give the scan both folders"
+	}
 	return `run "composer install" before the scan`
 }

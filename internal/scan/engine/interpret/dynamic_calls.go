@@ -148,7 +148,7 @@ func (m *Machine) sendDynamic(c *Call) Value {
 	case *Unknown:
 		_, held = m.attached[c.Name].(*Closure)
 	}
-	if !held {
+	if !held && (method == nil || !method.Getter) {
 		return nil
 	}
 	called := *c

@@ -32,6 +32,11 @@ func (m *Machine) name(name string) Value {
 
 // Member reads a field or a constant.
 func (m *Machine) Member(receiver Value, name string) Value {
+	if c, several := receiver.(*Choice); several && m.Language.Dynamic && !c.Alternatives[0].When.ReadsMessage() {
+		// Code that looks for a payload in several places does not need it in any one.
+		defer func(before *logic.Cond) { m.byContent = before }(m.byContent)
+		m.byContent = logic.True
+	}
 	return m.Each(receiver, func(receiver Value) Value {
 		if v := m.dynamicMember(receiver, name); v != nil {
 			return v

@@ -24,6 +24,8 @@ type uses struct {
 	// leadingNames holds the relevant functions by their names, and leading the statements that are known to mention one, or not to.
 	leadingNames map[string][]*ir.Method
 	leading      map[*ir.Node]bool
+	// homes holds the files of which a function's users must import one. It is nil for a function whose name says enough.
+	homes map[*ir.Method][]*ir.File
 	// imported holds the files of which another takes a name.
 	imported map[*ir.File]bool
 	// assigned holds the places to which a function assigns that has not made them, and fillers the functions that add to each.
@@ -45,7 +47,7 @@ type place struct {
 func (g *CallGraph) noteFunctions() {
 	g.uses = uses{
 		parents: map[*ir.Method]*ir.Method{}, aliases: map[string][]string{}, calls: map[string][]callIn{}, methodsNamed: map[string][]*ir.Method{},
-		imported: map[*ir.File]bool{}, namesakes: map[string]int{}, sights: map[*ir.File]map[*ir.File]bool{}, assigned: map[place]bool{}, fillers: map[place][]*ir.Method{},
+		homes: map[*ir.Method][]*ir.File{}, imported: map[*ir.File]bool{}, namesakes: map[string]int{}, sights: map[*ir.File]map[*ir.File]bool{}, assigned: map[place]bool{}, fillers: map[place][]*ir.Method{},
 	}
 	var leading []*ir.Method
 	for _, file := range g.program.Files {
@@ -156,6 +158,9 @@ func (g *CallGraph) alsoUsing(function *ir.Method) (users []*ir.Method) {
 	if parent := g.parents[function]; parent != nil {
 		users = append(users, parent)
 	}
+	if lexicon.Entered.Has(function.Name) {
+		users = append(users, g.callers[ir.ShortName(function.Class.Name)]...)
+	}
 	for _, alias := range g.aliases[g.calledAs(function)] {
 		users = append(users, g.callers[alias]...)
 	}
@@ -165,13 +170,20 @@ func (g *CallGraph) alsoUsing(function *ir.Method) (users []*ir.Method) {
 // mayUse tells apart the functions that share a name, by whether the caller's file imports the one in question, or a relative of its class.
 // A name that is long and rare needs no import, as its object may be passed in.
 func (g *CallGraph) mayUse(caller, callee *ir.Method) bool {
-	name, inSight := g.calledAs(callee), g.sight(caller.Class.File)
-	if inSight[callee.Class.File] || len(lexicon.Words(name)) > 1 && g.namesakes[callee.Name] <= 2 {
-		return true
+	homes, known := g.homes[callee]
+	if !known {
+		name := g.calledAs(callee)
+		isRare := len(lexicon.Words(name)) > 1 && g.namesakes[callee.Name] <= 2
+		if !isRare && (!lexicon.IndirectSender.Has(name) || callee.Class.Kind == ir.Module) {
+			for _, relative := range slices.Concat(g.program.Lineage(callee.Class), g.program.Subtypes(callee.Class.Name)) {
+				homes = append(homes, relative.File)
+			}
+		}
+		homes = slices.Compact(homes)
+		g.homes[callee] = homes
 	}
-	relatives := slices.Concat(g.program.Lineage(callee.Class), g.program.Subtypes(callee.Class.Name))
-	return slices.ContainsFunc(relatives, func(c *ir.Class) bool { return inSight[c.File] }) ||
-		lexicon.IndirectSender.Has(name) && callee.Class.Kind != ir.Module
+	inSight := g.sight(caller.Class.File)
+	return homes == nil || slices.ContainsFunc(homes, func(file *ir.File) bool { return inSight[file] })
 }
 
 // sight gives a file, and those from which its imports come, through any that only pass them on.

@@ -134,11 +134,10 @@ func (p *Program) Subscribe(queue value, receiving facts.Receiving, receive func
 	}
 	p.started.Add(p.Machine, queue, &receiving, func() {
 		p.receiving = &receiving
-		if keys == nil || !slices.ContainsFunc(p.meant[name], func(other []string) bool { return !slices.Equal(other, keys) }) {
-			receive()
-			return
+		if keys != nil && slices.ContainsFunc(p.meant[name], func(other []string) bool { return !slices.Equal(other, keys) }) {
+			p.Select(at, []interpret.Handler{{When: p.KeyMatches(keys...), At: at, Run: receive}}, nil)
 		}
-		p.Select(at, []interpret.Handler{{When: p.KeyMatches(keys...), At: at, Run: receive}}, receive)
+		receive()
 	})
 	return p.Unknown("consumer", "the broker names it")
 }

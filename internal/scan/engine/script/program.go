@@ -41,10 +41,12 @@ type Program struct {
 	consumers
 	// listeners holds those of all emitters.
 	listeners []listener
+	// unset holds one value for each setting that has none, so that two tests of it agree.
+	unset map[string]*interpret.Unknown
 }
 
 func evaluate(r *application.Run, dialect *Dialect) {
-	p := &Program{Core: interpret.Core{Machine: r.Machine}, Run: r}
+	p := &Program{Core: interpret.Core{Machine: r.Machine}, Run: r, unset: map[string]*interpret.Unknown{}}
 	p.clients = dialect.Clients(p)
 	r.Use(p)
 	r.Deployed.Restart()

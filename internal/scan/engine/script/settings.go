@@ -25,8 +25,11 @@ func (p *Program) Lookup(name string, setting deploy.Setting, fallback value) va
 	if configured := p.Configured(name); configured != nil {
 		return configured
 	}
-	unset := p.Unknown(name, name+" is a setting that no file here gives a value")
-	unset.Setting = true
+	unset := p.unset[name]
+	if unset == nil {
+		unset = p.Unknown(name, name+" is a setting that no file here gives a value")
+		unset.Setting, p.unset[name] = true, unset
+	}
 	if deployed, set := p.Run.Deployed.Lookup(setting); set && deployed.Items != nil {
 		items := &interpret.List{}
 		for _, item := range deployed.Items {

@@ -16,8 +16,12 @@ func (m Runtime) textMethod(c *interpret.Call) value {
 		text = u.Suggested
 	}
 	switch name := strings.ToLower(c.Name); name {
-	case "tostring", "valueof", "decode", "encode", "trim", "strip", "trimstart", "trimend", "lstrip", "rstrip", "normalize", "get_secret_value":
-		if !strings.HasSuffix(name, "strip") || len(c.Args) == 0 {
+	case "tostring", "valueof", "decode", "encode", "normalize", "get_secret_value":
+		return text
+	case "trim", "strip":
+		if whole, fixed := interpret.Fixed(text); fixed && whole != strings.TrimSpace(whole) && len(c.Args) == 0 {
+			return m.WithText(text, strings.TrimSpace(whole))
+		} else if len(c.Args) == 0 {
 			return text
 		}
 	case "startswith":

@@ -91,6 +91,9 @@ func (g *golevelup) subscribe(options value, at facts.Position, method *ir.Metho
 	queueOptions := g.Option(options, "queueOptions")
 	queue := g.setUpQueue(options, g.Option(options, "queue"), queueOptions, g.Option(queueOptions, "bindQueueArguments"))
 	receiving := facts.Receiving{AutoAck: flag(g.Program, g.Option(queueOptions, "consumerOptions"), "noAck", false), Prefetch: new(true)}
+	if script.Or(g.Option(options, "routingKey"), g.Option(options, "bindings")) == nil {
+		receiving.Unbound = script.Fixed(g.Option(options, "exchange"))
+	}
 	behaviour := script.Or(g.Option(options, "errorHandler"), g.Option(options, "errorBehavior"), g.Option(g.settings, "defaultSubscribeErrorBehavior"))
 	if method != nil && (behaviour == nil || interpret.TypeOf(behaviour).Short() == "REQUEUE") && mayThrow(method) {
 		receiving.Requeues, receiving.RequeuesByDefault, receiving.Nacks, receiving.CountsAttempts = at, true, true, new(countsAttempts(method))

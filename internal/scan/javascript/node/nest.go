@@ -268,6 +268,8 @@ func (n *nest) eachMarked(visit func(m mark, owner *ir.Class), names ...string) 
 		for _, owner := range n.Subtypes(m.method.Class.Name) {
 			if slices.Contains(names, m.name) && (slices.Contains(n.members, owner) || n.incomplete && n.Owns(owner.File)) {
 				n.Enter(owner, m.at, func() { visit(m, owner) })
+			} else if m.name == "RabbitSubscribe" && slices.Contains(names, m.name) && n.Owns(owner.File) && len(n.Subtypes(m.method.Class.Name)) == 1 {
+				n.Service.Unstarted = append(n.Service.Unstarted, facts.Step{At: m.at, What: ir.ShortName(owner.Name) + "." + m.method.Name + ", as no module provides its class"})
 			}
 		}
 	}
