@@ -9,12 +9,12 @@ import (
 	"testing"
 )
 
-func TestFactsOfPHPAndJava(t *testing.T) {
+func TestFactsOfOtherLanguages(t *testing.T) {
 	checkouts, stored := t.TempDir(), t.TempDir()
 	if err := os.CopyFS(checkouts, os.DirFS("../../examples/mixed")); err != nil {
 		t.Fatal(err)
 	}
-	names := []string{"billing", "contracts", "mailer", "orders", "shipping"}
+	names := []string{"billing", "contracts", "loyalty", "mailer", "orders", "reports", "shipping"}
 	for _, name := range names {
 		commitAll(t, filepath.Join(checkouts, name), "https://github.com/acme/"+name)
 	}

@@ -2,6 +2,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -122,6 +123,8 @@ func scan(ctx context.Context, dirs []string, opts Options) (facts.Facts, error)
 	found.Sources, found.Unread = append(found.Sources, others.Sources...), append(found.Unread, others.Unread...)
 	found.Problems, found.Unreached = append(found.Problems, census.Take(tree, &found)...), append(found.Unreached, others.Unreached...)
 	matched = slices.Compact(slices.Sorted(slices.Values(append(matched, alsoMatched...))))
+	// In the order of a join of stored facts, so that the two give the same catalogue.
+	slices.SortStableFunc(found.Services, func(a, b facts.Service) int { return cmp.Compare(a.Dir, b.Dir) })
 	for i := range found.Services {
 		found.Services[i].HideSecrets()
 	}

@@ -49,7 +49,7 @@ func sourcesIn(t testing.TB, dir string, extensions ...string) (paths []string) 
 }
 
 func TestDamagedSourceNeverEndsAScan(t *testing.T) {
-	for name, extensions := range map[string][]string{"shop": {".go"}, "mixed": {".php", ".java", ".yaml", ".yml"}} {
+	for name, extensions := range map[string][]string{"shop": {".go"}, "mixed": {".php", ".java", ".js", ".py", ".yaml", ".yml"}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
@@ -80,6 +80,12 @@ func TestDamagedSourceNeverEndsAScan(t *testing.T) {
 func FuzzJava(f *testing.F) { fuzzLanguage(f, "spring_*.txtar", ".java") }
 
 func FuzzPHP(f *testing.F) { fuzzLanguage(f, "symfony_*.txtar", ".php") }
+
+func FuzzTypeScript(f *testing.F) { fuzzLanguage(f, "systems/node_*.txtar", ".ts") }
+
+func FuzzJavaScript(f *testing.F) { fuzzLanguage(f, "systems/node_*.txtar", ".js") }
+
+func FuzzPython(f *testing.F) { fuzzLanguage(f, "systems/python_*.txtar", ".py") }
 
 // fuzzLanguage changes one source file of a fixture, by bytes and by tokens, and scans the fixture with it.
 func fuzzLanguage(f *testing.F, pattern, extension string) {

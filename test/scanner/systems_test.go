@@ -26,17 +26,19 @@ import (
 // The findings are those on routing, and on the scan itself.
 func TestSystems(t *testing.T) { eachFixture(t, "systems/*", holdStatements) }
 
-// TestSystemsAsWindowsSavesThem adds a byte-order mark and CRLF to every file that is not source code.
+// TestSystemsAsWindowsSavesThem adds a byte-order mark and CRLF to settings, manifests and scripts.
 func TestSystemsAsWindowsSavesThem(t *testing.T) {
-	eachFixture(t, "systems/names_*", func(t *testing.T, clean string) {
-		archive := txtar.Parse([]byte(clean))
-		for i, f := range archive.Files {
-			if !slices.Contains([]string{".go", ".mod", ".java", ".php"}, filepath.Ext(f.Name)) {
-				archive.Files[i].Data = []byte("\ufeff" + strings.ReplaceAll(string(f.Data), "\n", "\r\n"))
+	for _, pattern := range []string{"names_*", "node_*", "python_*"} {
+		eachFixture(t, "systems/"+pattern, func(t *testing.T, clean string) {
+			archive := txtar.Parse([]byte(clean))
+			for i, f := range archive.Files {
+				if !slices.Contains([]string{".go", ".mod", ".java", ".php"}, filepath.Ext(f.Name)) {
+					archive.Files[i].Data = []byte("\ufeff" + strings.ReplaceAll(string(f.Data), "\n", "\r\n"))
+				}
 			}
-		}
-		holdStatements(t, string(txtar.Format(archive)))
-	})
+			holdStatements(t, string(txtar.Format(archive)))
+		})
+	}
 }
 
 func holdStatements(t *testing.T, archive string) {

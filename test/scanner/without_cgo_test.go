@@ -17,7 +17,7 @@ func TestWithoutCgoGoIsReadAndTheRestIsReported(t *testing.T) {
 			reported++
 		}
 	}
-	if len(c.Services) != 1 || c.Services[0].Name != "mailer" || reported != 3 {
+	if len(c.Services) != 1 || c.Services[0].Name != "mailer" || reported != 5 {
 		t.Errorf("%d services, and %d applications reported", len(c.Services), reported)
 	}
 	if err := rules.Conclusive(c, nil); err == nil || !strings.Contains(err.Error(), "CGO_ENABLED=1") {

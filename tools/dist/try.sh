@@ -17,5 +17,5 @@ test "$(./evcatalog version)" = "evcatalog version $version"
 ./evcatalog build examples/shop
 grep -q '"verdict": "unhandled"' _site/catalog.json
 ./evcatalog export examples/mixed > mixed.json
-for language in go java php; do grep -q "\"language\": \"$language\"" mixed.json; done
+for language in go java node php python; do grep -q "\"language\": \"$language\"" mixed.json; done
 grep -q 'tree-sitter' NOTICES.txt

@@ -55,7 +55,6 @@ func Take(tree *source.Tree, found *facts.Facts) (problems []facts.Problem) {
 	maps.DeleteFunc(evidence, func(p project, m mention) bool {
 		return m.readIfFound && (slices.ContainsFunc(found.Sources, func(s facts.Source) bool { return s.OnDisk == m.path }) ||
 			slices.ContainsFunc(services, func(s facts.Service) bool {
-
 				dir := filepath.Join(tree.Base, s.Dir)
 				if p.language.scripted {
 					return strings.EqualFold(s.Language, p.language.name) && source.Within(dir, m.path) && (s.Dir != "." || dir == p.dir || !hasManifest(tree, p))
@@ -110,8 +109,7 @@ func byProject(tree *source.Tree, mentions []mention) map[project]mention {
 			continue
 		}
 		p := projectOf(tree, m, roots)
-		if within, _ := filepath.Rel(cmp.Or(map[bool]string{true: p.dir}[roots[p]], tree.Base), m.path); m.language.scripted && m.readIfFound &&
-			lexicon.IsSideline(filepath.ToSlash(within)) {
+		if m.language.scripted && m.readIfFound && !m.showsUse(tree, p, roots[p]) {
 			continue
 		}
 		if known, seen := evidence[p]; !seen || m.inManifest && !known.inManifest || known.readIfFound && !m.readIfFound {
@@ -127,6 +125,21 @@ func byProject(tree *source.Tree, mentions []mention) map[project]mention {
 		})
 	})
 	return evidence
+}
+
+// showsUse is false for a tool or an example. It is also false for a dependency that the project's source would show if it were in use.
+func (m mention) showsUse(tree *source.Tree, p project, hasManifest bool) bool {
+	root := tree.Base
+	if hasManifest {
+		root = p.dir
+	}
+	runs := func(path string) bool {
+		within, _ := filepath.Rel(root, path)
+		return !lexicon.IsSideline(filepath.ToSlash(within)) && !source.IsTest(tree.Relative(path))
+	}
+	return runs(m.path) && (!m.inManifest || !slices.ContainsFunc(tree.Under(p.dir), func(path string) bool {
+		return slices.Contains(m.language.extensions, filepath.Ext(path)) && runs(path)
+	}))
 }
 
 // projectOf gives the nearest folder with a manifest, else the file's own.

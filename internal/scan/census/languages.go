@@ -51,9 +51,9 @@ func byImport(name, word, pattern string) client {
 	return client{name: name, word: word, imported: sign(pattern)}
 }
 
-// read is for a client that a scanner reads. That a manifest requires it says nothing then.
+// read is for a client that a scanner reads.
 func read(c client) client {
-	c.readIfFound, c.required = true, nil
+	c.readIfFound = true
 	return c
 }
 
