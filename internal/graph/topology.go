@@ -152,7 +152,8 @@ func (g *Graph) describeQueue(q *routing.Queue) *catalog.Queue {
 			Service: c.service, Evidence: evidence(c.Evidence), Cases: casesOf(c.Dispatch),
 			Decodes: c.dispatch.decodes(message{key: facts.Literal(unnamedKey)}),
 			AutoAck: c.AutoAck, Prefetch: c.Prefetch, Requeues: catalog.At(c.Requeues), RequeuesByDefault: c.RequeuesByDefault,
-			Nacks: c.Nacks, Unbound: c.Unbound, TakesAll: c.dispatch.judge(message{key: facts.Literal(unnamedKey)}).Verdict == facts.CatchAll, CountsAttempts: c.CountsAttempts, Retries: c.Retries, FailsTo: c.FailsTo,
+			Nacks: c.Nacks, Unbound: c.Unbound, TakesAll: c.dispatch.judge(message{key: facts.Literal(unnamedKey)}).Verdict == facts.CatchAll,
+			CountsAttempts: c.CountsAttempts, Retries: c.Retries, FailsTo: c.FailsTo,
 		})
 	}
 	if described.Consumers == nil && described.Role == "" {

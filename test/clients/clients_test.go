@@ -107,7 +107,8 @@ func deliveries(c *catalog.Catalog, verdict facts.Verdict) (all []string) {
 func prepare(t *testing.T) string {
 	t.Helper()
 	modules, _ := filepath.Abs("../npm/node_modules")
-	if _, err := os.Stat(filepath.Join(modules, "amqplib")); err != nil || exec.CommandContext(t.Context(), python, "-c", "import pika, aio_pika, kombu").Run() != nil {
+	if _, err := os.Stat(filepath.Join(modules, "amqplib")); err != nil ||
+		exec.CommandContext(t.Context(), python, "-c", "import pika, aio_pika, kombu").Run() != nil {
 		const lacking = "the clients are not installed; .ci/run shows how to get them"
 		if os.Getenv("CI") == "true" {
 			t.Fatal(lacking)

@@ -100,7 +100,8 @@ func TestMixedExample(t *testing.T) {
 	}
 	want := []string{
 		"orders order.paid billing handled", "orders order.paid loyalty handled", "orders order.paid reports handled", "orders order.paid shipping handled",
-		"orders order.placed billing handled", "orders order.placed mailer handled", "orders order.placed reports handled", "orders order.placed shipping ignored",
+		"orders order.placed billing handled", "orders order.placed mailer handled", "orders order.placed reports handled",
+		"orders order.placed shipping ignored",
 		"orders order.refunded billing unhandled", "orders order.refunded loyalty handled", "orders order.refunded shipping ignored",
 		"shipping shipment.sent mailer handled",
 	}

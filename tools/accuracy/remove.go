@@ -46,14 +46,15 @@ func removeEachHandler(l labels, dir string, gapsBefore []string) (total score, 
 		nth := slices.Index(slices.DeleteFunc(slices.Clone(l.Handles), func(other label) bool { return other.At != h.At }), h)
 		var changed []byte
 		expected := []label{h}
-		if filepath.Ext(path) == ".go" {
+		switch filepath.Ext(path) {
+		case ".go":
 			if changed, err = withoutCase(original, at.Line, nth); errors.Is(err, errNoCase) {
 				continue
 			}
-		} else if filepath.Ext(path) != ".php" && filepath.Ext(path) != ".java" {
-			changed = withoutMention(original, at.Line, h.Key)
-		} else {
+		case ".php", ".java":
 			changed, expected = withoutHandler(original, at.Line, h, l.Handles)
+		default:
+			changed = withoutMention(original, at.Line, h.Key)
 		}
 		// A key that has a gap already, in another type of message, can show no new one.
 		if expected = slices.DeleteFunc(expected, func(gap label) bool {

@@ -20,7 +20,8 @@ type Watched struct{ Code, Topology, Docs, Files []string }
 
 // Within a folder only these count, so that a log or a binary beside them starts no build.
 var (
-	codeFile = regexp.MustCompile(`\.(go|php|java|py|[cm]?[jt]sx?)$|\.(properties|ya?ml|json|toml|ini|env)(\.(dist|example|sample|template|local))?$|(?i:dockerfile)|` +
+	codeFile = regexp.MustCompile(`\.(go|php|java|py|[cm]?[jt]sx?)$|` +
+		`\.(properties|ya?ml|json|toml|ini|env)(\.(dist|example|sample|template|local))?$|(?i:dockerfile)|` +
 		`^(\.env.*|pom\.xml|build\.gradle.*|go\.mod|go\.work|CODEOWNERS|(?i:readme\.md))$`)
 	topologyFile = regexp.MustCompile(`(?i)\.(json|facts|ya?ml|txt|csv|tsv|tf|tfvars)$`)
 	docsFile     = regexp.MustCompile(`(?i)\.(md|markdown)$`)

@@ -57,7 +57,8 @@ func Take(tree *source.Tree, found *facts.Facts) (problems []facts.Problem) {
 			slices.ContainsFunc(services, func(s facts.Service) bool {
 				dir := filepath.Join(tree.Base, s.Dir)
 				if p.language.scripted {
-					return strings.EqualFold(s.Language, p.language.name) && source.Within(dir, m.path) && (s.Dir != "." || dir == p.dir || !hasManifest(tree, p))
+					return strings.EqualFold(s.Language, p.language.name) && source.Within(dir, m.path) &&
+						(s.Dir != "." || dir == p.dir || !hasManifest(tree, p))
 				}
 				return s.Language != "go" && source.Within(p.dir, dir)
 			}))

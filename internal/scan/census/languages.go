@@ -80,12 +80,17 @@ var (
 )
 
 var languages = []*language{
-	{name: "Node", read: true, scripted: true, extensions: []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, manifests: []string{"package.json"}, clients: nodeClients},
-	{name: "Python", read: true, scripted: true, extensions: []string{".py"}, manifests: []string{"pyproject.toml", "requirements.txt", "Pipfile", "setup.py"}, clients: []client{
-		pypi("aioamqp"), pypi("amqpstorm"), pypi("rabbitpy"), pypi("nameko"), pypi("rstream"),
-		byImport("Celery", "amqp", `(?i)broker\w*\s*=.*amqps?://`), byImport("Dramatiq", "RabbitmqBroker", `RabbitmqBroker\(`),
-		read(pypi("aio_pika")), read(pypi("pika")), read(pypi("aiormq")), read(pypi("kombu")), read(byImport("FastStream", "faststream", `^\s*from\s+faststream\.rabbit`)),
-	}},
+	{
+		name: "Node", read: true, scripted: true, extensions: []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"},
+		manifests: []string{"package.json"}, clients: nodeClients,
+	},
+	{name: "Python", read: true, scripted: true, extensions: []string{".py"},
+		manifests: []string{"pyproject.toml", "requirements.txt", "Pipfile", "setup.py"}, clients: []client{
+			pypi("aioamqp"), pypi("amqpstorm"), pypi("rabbitpy"), pypi("nameko"), pypi("rstream"),
+			byImport("Celery", "amqp", `(?i)broker\w*\s*=.*amqps?://`), byImport("Dramatiq", "RabbitmqBroker", `RabbitmqBroker\(`),
+			read(pypi("aio_pika")), read(pypi("pika")), read(pypi("aiormq")), read(pypi("kombu")),
+			read(byImport("FastStream", "faststream", `^\s*from\s+faststream\.rabbit`)),
+		}},
 	{name: "C#", extensions: []string{".cs", ".fs"}, manifests: []string{"*.csproj", "*.fsproj"}, clients: []client{
 		byEither("MassTransit", "UsingRabbitMq", `\.UsingRabbitMq\(`, `"MassTransit\.RabbitMQ"`),
 		byEither("EasyNetQ", "EasyNetQ", `using\s+EasyNetQ`, `"EasyNetQ`),

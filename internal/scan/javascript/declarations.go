@@ -117,7 +117,9 @@ func (l *lowerer) class(n *syntax.Node, name string) (class *ir.Class, decoratio
 	}
 	l.Class = outer
 	for _, a := range slices.Backward(class.Annotations) {
-		decorations = append(decorations, &ir.Node{Op: ir.Invoke, Line: a.Code.Line, Column: a.Code.Column, Kids: []*ir.Node{a.Code, script.ClassValue(n, class)}})
+		decorations = append(decorations, &ir.Node{
+			Op: ir.Invoke, Line: a.Code.Line, Column: a.Code.Column, Kids: []*ir.Node{a.Code, script.ClassValue(n, class)},
+		})
 	}
 	return class, decorations
 }
@@ -138,7 +140,9 @@ func (l *lowerer) member(n *syntax.Node, decorators []*syntax.Node) (decorations
 		for _, a := range slices.Backward(method.Annotations) {
 			target, key := script.ClassValue(n, class), ir.Make(ir.String, n, name)
 			descriptor := ir.Make(ir.List, n, "", ir.Make(ir.Pair, n, "", ir.Make(ir.String, n, "value"), ir.Make(ir.Reference, n, name, target)))
-			decorations = append(decorations, &ir.Node{Op: ir.Invoke, Line: a.Code.Line, Column: a.Code.Column, Kids: []*ir.Node{a.Code, target, key, descriptor}})
+			decorations = append(decorations, &ir.Node{
+				Op: ir.Invoke, Line: a.Code.Line, Column: a.Code.Column, Kids: []*ir.Node{a.Code, target, key, descriptor},
+			})
 		}
 	case "public_field_definition":
 		class.Fields = append(class.Fields, l.field(n, name, isPublic))

@@ -270,7 +270,8 @@ func (l *lowerer) operation(n *syntax.Node) *ir.Node {
 	case "unary_expression":
 		return l.unary(n, operator)
 	case "ternary_expression":
-		return ir.Make(ir.Conditional, n, "", script.Test(l.expression(n.Get("condition"))), l.expression(n.Get("consequence")), l.expression(n.Get("alternative")))
+		return ir.Make(ir.Conditional, n, "", script.Test(l.expression(n.Get("condition"))), l.expression(n.Get("consequence")),
+			l.expression(n.Get("alternative")))
 	case "assignment_expression":
 		return l.assignment(n, n.Get("left"), n.Get("right"))
 	case "augmented_assignment_expression":

@@ -52,7 +52,8 @@ func parse(grammar syntax.Grammar, text string) syntax.Tree {
 	if len(tree.Rejections) == 0 {
 		return tree
 	}
-	repaired := syntax.Parse(grammar, newerSyntax.ReplaceAllStringFunc(text, strings.NewReplacer("type", "    ", "in ", "   ", "out ", "    ", "&", "|").Replace))
+	repaired := syntax.Parse(grammar, newerSyntax.ReplaceAllStringFunc(text,
+		strings.NewReplacer("type", "    ", "in ", "   ", "out ", "    ", "&", "|").Replace))
 	if len(repaired.Rejections) < len(tree.Rejections) {
 		return repaired
 	}

@@ -160,7 +160,7 @@ func Imports(text string) (modules []string) {
 				break
 			}
 			quoted := strings.TrimLeft(rest[:min(len(rest), 300)], " (\n\t")
-			if quoted == "" || !strings.Contains("'\"`", quoted[:1]) || keyword == "from" && strings.HasPrefix(rest, "(") {
+			if quoted == "" || !strings.ContainsAny(quoted[:1], "'\"`") || keyword == "from" && strings.HasPrefix(rest, "(") {
 				continue
 			}
 			if module, _, closed := strings.Cut(quoted[1:], quoted[:1]); closed && module != "" && !strings.ContainsAny(module, " \n") {

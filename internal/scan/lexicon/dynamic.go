@@ -35,8 +35,9 @@ var (
 		is("handler lambda-handler main cli create-app loader action handle run ready process execute create update destroy save"), starts("perform on"))
 
 	// Spawning holds the calls that run a function with the arguments that follow it.
-	Spawning = list("runs a function", is("submit add-task to-thread run-in-executor run-in-threadpool run-sync start-soon spawn call-soon call-soon-threadsafe"),
-		is("call-later add-callback-threadsafe on-commit set-immediate next-tick queue-microtask run-until-complete run-coroutine-threadsafe"))
+	Spawning = list("runs a function", is("submit add-task to-thread run-in-executor run-in-threadpool run-sync start-soon spawn"),
+		is("call-soon call-soon-threadsafe call-later"),
+		is("add-callback-threadsafe on-commit set-immediate next-tick queue-microtask run-until-complete run-coroutine-threadsafe"))
 
 	// EmptyBase holds the libraries' classes that add no field, and call no method of their own accord.
 	EmptyBase = list("adds nothing", is("object abc protocol generic base-model base-settings typed-dict named-tuple struct event-emitter enum"))
@@ -81,7 +82,8 @@ var (
 	SavingRow = list("saves a row", starts("create insert save values add put"))
 
 	// Outgoing holds the columns of an outbox that make the message. The others say how far its sending has got.
-	Outgoing = list("is a part of the message", Discriminator.phrases, Payload.phrases, has("exchange* routing* topic* queue* header* subject"), ends("type name key"))
+	Outgoing = list("is a part of the message", Discriminator.phrases, Payload.phrases,
+		has("exchange* routing* topic* queue* header* subject"), ends("type name key"))
 
 	// ComputingModule holds the modules, by the first word of their name, that touch nothing outside the process.
 	ComputingModule = list("is a module that only computes",
@@ -96,7 +98,8 @@ var (
 
 	// CommonLibrary holds the libraries after which a project is likely to name a module of its own.
 	CommonLibrary = list("is the name of a common library", ComputingModule.phrases,
-		is("os json logging queue email http socket platform token redis celery pika aio-pika kombu faststream requests httpx jwt stripe kafka sqlalchemy fastapi"))
+		is("os json logging queue email http socket platform token"),
+		is("redis celery pika aio-pika kombu faststream requests httpx jwt stripe kafka sqlalchemy fastapi"))
 
 	// BuildFolder holds the folders that a build or an installer fills.
 	BuildFolder = list("holds what was built", is("dist out coverage venv virtualenv dist-packages"))

@@ -27,7 +27,8 @@ func (l *lowerer) match(n *syntax.Node) *ir.Node {
 		if p.structured || asSwitch == nil {
 			asSwitch = nil
 		} else {
-			asSwitch.Kids = append(asSwitch.Kids, ir.Make(ir.Case, c, "", append([]*ir.Node{ir.Make(ir.Block, c, "", append(p.captures, body)...)}, p.values...)...))
+			asSwitch.Kids = append(asSwitch.Kids, ir.Make(ir.Case, c, "",
+				append([]*ir.Node{ir.Make(ir.Block, c, "", append(p.captures, body)...)}, p.values...)...))
 		}
 		branch := ir.Make(ir.If, c, "", cmp.Or(test, ir.Make(ir.Boolean, c, "true")), body, nil)
 		last.Kids[2], last = ir.Make(ir.Block, c, "", append(p.captures, branch)...), branch

@@ -54,7 +54,9 @@ func (l *lowerer) block(n *syntax.Node) *ir.Node {
 func (l *lowerer) statement(n *syntax.Node) *ir.Node {
 	switch n.Kind {
 	case syntax.Rejected:
-		return l.block(&syntax.Node{Children: slices.DeleteFunc(slices.Clone(n.Children), func(c *syntax.Node) bool { return !strings.HasSuffix(c.Kind, "_definition") })})
+		return l.block(&syntax.Node{
+			Children: slices.DeleteFunc(slices.Clone(n.Children), func(c *syntax.Node) bool { return !strings.HasSuffix(c.Kind, "_definition") }),
+		})
 	case "import_statement", "import_from_statement":
 		return l.imports(n)
 	case "function_definition", "class_definition", "decorated_definition":
@@ -152,7 +154,8 @@ func (l *lowerer) tryStatement(n *syntax.Node) *ir.Node {
 		caught := clause.At(0)
 		if !strings.HasPrefix(clause.Kind, "except") {
 			continue
-		} else if l.AtTopLevel() && (strings.Contains(caught.String(), "ImportError") || strings.Contains(caught.String(), "ModuleNotFoundError")) && !caught.Is("block") {
+		} else if l.AtTopLevel() && (strings.Contains(caught.String(), "ImportError") || strings.Contains(caught.String(), "ModuleNotFoundError")) &&
+			!caught.Is("block") {
 			l.block(clause.Find("block")) // its imports stand in for those that are not found; its other names would hide them
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/repo/confine"
@@ -20,7 +21,7 @@ func SafeLink(path string, bounds confine.Bounds) bool {
 }
 
 func isCode(path string) bool {
-	return slices.Contains([]string{".go", ".mod", ".work", ".php", ".java", ".py", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"}, filepath.Ext(path))
+	return slices.Contains(strings.Fields(".go .mod .work .php .java .py .js .mjs .cjs .jsx .ts .mts .cts .tsx"), filepath.Ext(path))
 }
 
 func (t *Tree) refuse(link string) {

@@ -71,7 +71,8 @@ func Skipped(name string) bool {
 	return name == "vendor" || name == "testdata" || name == "node_modules" || name == "site-packages" || name[0] == '.' || name[0] == '_'
 }
 
-var testPath = regexp.MustCompile(`(?i)(^|/)(tests?|specs?|mocha_spec|\w+[_-]tests|e2e|cypress|fixtures|mocks?|[\w.]+\.tests)/|[._-](test|spec)\.\w+$|(^|/)(test_\w+|conftest)\.py$`)
+var testPath = regexp.MustCompile(`(?i)(^|/)(tests?|specs?|mocha_spec|\w+[_-]tests|e2e|cypress|fixtures|mocks?|[\w.]+\.tests)/|` +
+	`[._-](test|spec)\.\w+$|(^|/)(test_\w+|conftest)\.py$`)
 
 // IsTest reports whether a path, as it appears in results, is that of a test or of something that serves one.
 func IsTest(relative string) bool { return testPath.MatchString(relative) }

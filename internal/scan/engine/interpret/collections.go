@@ -216,10 +216,12 @@ func (m *Machine) contains(container, wanted Value, byKey bool) Bool {
 }
 
 func (m *Machine) size(l *List) Value {
-	if l.Open || l.fillers != nil && (m.Consuming() || l.Entries == nil) || slices.ContainsFunc(l.Entries, func(e Entry) bool { return e.When != nil && !m.space.Implies(m.path, e.When) }) {
+	if l.Open || l.fillers != nil && (m.Consuming() || l.Entries == nil) ||
+		slices.ContainsFunc(l.Entries, func(e Entry) bool { return e.When != nil && !m.space.Implies(m.path, e.When) }) {
 		u := m.derived("size", "the collection is filled at run time", l)
 		if m.Language.Dynamic { // it tells messages apart only if what is in it depends on which came
-			u.Selects = !l.shared && slices.ContainsFunc(l.Entries, func(e Entry) bool { return e.When != nil && m.space.Within(e.When, m.path).ReadsMessage() })
+			u.Selects = !l.shared && slices.ContainsFunc(l.Entries,
+				func(e Entry) bool { return e.When != nil && m.space.Within(e.When, m.path).ReadsMessage() })
 		}
 		return u
 	}

@@ -52,7 +52,7 @@ func (m *Machine) withContents(message Message, key *Text, f func(carries, field
 			carries := slices.Clone(message.Carries)
 			for i, c := range candidates {
 				v := m.wire(values[i])
-				if text, ok := Fixed(v); ok && !m.Text(v).Setting && !(m.Language.Dynamic && strings.Contains(text, " ")) {
+				if text, ok := Fixed(v); ok && !m.Text(v).Setting && (!m.Language.Dynamic || !strings.Contains(text, " ")) {
 					c.Value = text
 					carries = append(carries, c.Carried)
 				}

@@ -74,13 +74,14 @@ func (m *Machine) runWithin(method *ir.Method, c *Call, this Value, captured *fr
 		}
 		return m.refine(m.derived(method.Name, method.Name+" is too large to follow", c.Args...), m.lateBound(method.Returns))
 	}
-	if irrelevant {
+	switch {
+	case irrelevant:
 		m.limit = min(limit, m.steps+m.irrelevantBudget(method, c))
-	} else if m.Language.Dynamic && m.recorder == nil && m.Graph.relevant[method] && limit < m.ceiling { // its caller only seemed not to matter
+	case m.Language.Dynamic && m.recorder == nil && m.Graph.relevant[method] && limit < m.ceiling: // its caller only seemed not to matter
 		m.limit = m.ceiling
 		defer func(own int) { m.lent, m.limit = lent+m.steps-start, min(own+m.steps-start, m.ceiling) }(limit)
 		limit = m.ceiling
-	} else if m.isHandling() {
+	case m.isHandling():
 		m.limit, m.handling = min(limit, m.steps+max((limit-m.steps)/8, irrelevantSteps)), true
 		defer func() { m.handling = false }()
 	}

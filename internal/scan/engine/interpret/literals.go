@@ -72,7 +72,9 @@ func (m *Machine) literalTypes(l *List, at facts.Position, depth int) (ids []str
 		}
 		v := m.Narrow(e.Value)
 		kind := m.kindOf(v)
-		t.Fields = append(t.Fields, facts.TypeField{Name: name, JSON: name, Type: kind, Kind: kind, Optional: e.When != nil && !m.space.Implies(m.path, e.When)})
+		t.Fields = append(t.Fields, facts.TypeField{
+			Name: name, JSON: name, Type: kind, Kind: kind, Optional: e.When != nil && !m.space.Implies(m.path, e.When),
+		})
 		fits = fits && slices.ContainsFunc(m.InstanceFields(l.Shape), func(f *ir.Field) bool { return m.language.WireName(f) == name })
 		if lexicon.Payload.Has(name) && depth < 2 {
 			ids = append(ids, m.payloadTypes(v, depth+1)...)

@@ -128,7 +128,8 @@ func (m *Machine) Isolated(in *ir.Class, run func()) bool {
 	}
 	m.entries++
 	m.activity = activity{
-		entry: m.entries, began: m.steps, path: logic.True, limit: min(m.steps+entrySteps, programSteps), frame: &frame{method: &ir.Method{Class: in}, static: in, at: in.At, depth: depth},
+		entry: m.entries, began: m.steps, path: logic.True, limit: min(m.steps+entrySteps, programSteps),
+		frame: &frame{method: &ir.Method{Class: in}, static: in, at: in.At, depth: depth},
 	}
 	if m.space.Limit = m.space.Work + entrySteps; depth > 4*maxCallDepth || m.cancelled() != nil {
 		m.limit = -1
@@ -229,7 +230,8 @@ func (m *Machine) Store(o *Object, name string, v Value) {
 	if m.Language.Dynamic && o.Managed {
 		o.Fields[name] = m.settle(old, v, o.born)
 		return
-	} else if old == nil && o.Class != nil && (o.Managed || o.Placeholder) && !m.space.Implies(o.born, m.path) {
+	}
+	if old == nil && o.Class != nil && (o.Managed || o.Placeholder) && !m.space.Implies(o.born, m.path) {
 		old = m.field(o, name)
 	} else if old == nil {
 		old = Null{}

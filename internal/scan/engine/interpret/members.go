@@ -214,7 +214,7 @@ func (m *Machine) staticField(class *ir.Class, name string) Value {
 
 // named notes the constant that holds a text, unless it only repeats another.
 func named(v Value, f *ir.Field) Value {
-	if text, ok := v.(*Text); ok && text.Constant == nil && f.Final && !(text.Setting && f.Class.File.Language.Dynamic) {
+	if text, ok := v.(*Text); ok && text.Constant == nil && f.Final && (!text.Setting || !f.Class.File.Language.Dynamic) {
 		copied := *text
 		copied.Constant = f
 		return &copied

@@ -265,7 +265,8 @@ func (m *Machine) loopBody(n *ir.Node) func(Value) {
 	return func(element Value) {
 		caller, entry := m.frame, m.path
 		m.frame = &frame{
-			method: around.method, this: around.this, static: around.static, captured: around, caller: caller, depth: caller.depth + 1, at: m.position(n), receives: true,
+			method: around.method, this: around.this, static: around.static, captured: around, caller: caller,
+			depth: caller.depth + 1, at: m.position(n), receives: true,
 		}
 		m.frame.at = around.method.Class.File.Position(n)
 		n.Kids[3].Walk(func(inner *ir.Node) { // what a round assigns does not outlive it

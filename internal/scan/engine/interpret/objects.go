@@ -115,7 +115,9 @@ func (m *Machine) Injected(owner *ir.Class, method *ir.Method) *Call {
 
 // dependency is what the container chooses by type. It is looked into only when it is used.
 func (m *Machine) dependency(f *ir.Field) *Unknown {
-	return &Unknown{Name: f.Name, Type: f.Type, Injected: true, vacant: true, Lost: facts.Step{At: f.At, What: f.Name + " is set by the container or at run time"}}
+	return &Unknown{
+		Name: f.Name, Type: f.Type, Injected: true, vacant: true, Lost: facts.Step{At: f.At, What: f.Name + " is set by the container or at run time"},
+	}
 }
 
 // underlyingField is the field in which a placeholder keeps the unknown value that it stands for.

@@ -37,7 +37,8 @@ func (m *Machine) dynamicBudget(method *ir.Method) int {
 
 // statement runs one of a block. If it cannot matter and takes long, it is left, and what it assigns is unknown.
 func (m *Machine) statement(n *ir.Node) {
-	if !m.Language.Dynamic || m.limit-m.steps <= settingsSteps+asideSteps || m.recorder != nil && !m.recorder.Worked(m.path) || m.Graph.mayLeadOn(n, m.frame.method) {
+	if !m.Language.Dynamic || m.limit-m.steps <= settingsSteps+asideSteps || m.recorder != nil && !m.recorder.Worked(m.path) ||
+		m.Graph.mayLeadOn(n, m.frame.method) {
 		m.eval(n)
 		return
 	}
@@ -64,7 +65,8 @@ func (m *Machine) statement(n *ir.Node) {
 
 // dynamicSignature is signature for a dynamic language. It holds only what can become a name, or choose one.
 func (m *Machine) dynamicSignature(method *ir.Method, c *Call, this Value, captured *frame) (followedCall, bool) {
-	if m.recorder != nil && (!m.recorder.Worked(m.path) || m.mayChoose(method, c) && slices.ContainsFunc(c.Args, m.carriesChoice)) || method.Name == ir.Constructor {
+	if m.recorder != nil && (!m.recorder.Worked(m.path) || m.mayChoose(method, c) && slices.ContainsFunc(c.Args, m.carriesChoice)) ||
+		method.Name == ir.Constructor {
 		return followedCall{}, false
 	}
 	var described strings.Builder
@@ -136,7 +138,9 @@ func (m *Machine) putOff(method *ir.Method, call followedCall, run func()) bool 
 	}
 	if !m.postponed[call] {
 		m.postponed[call] = true
-		m.waiting = append(m.waiting, &turn{early: m.atTopLevel() || m.running != nil && m.running.early, resume: func() { m.Enter(method.Class, method.At, run) }})
+		m.waiting = append(m.waiting, &turn{
+			early: m.atTopLevel() || m.running != nil && m.running.early, resume: func() { m.Enter(method.Class, method.At, run) },
+		})
 	}
 	return true
 }

@@ -47,7 +47,8 @@ type place struct {
 func (g *CallGraph) noteFunctions() {
 	g.uses = uses{
 		parents: map[*ir.Method]*ir.Method{}, aliases: map[string][]string{}, calls: map[string][]callIn{}, methodsNamed: map[string][]*ir.Method{},
-		homes: map[*ir.Method][]*ir.File{}, imported: map[*ir.File]bool{}, namesakes: map[string]int{}, sights: map[*ir.File]map[*ir.File]bool{}, assigned: map[place]bool{}, fillers: map[place][]*ir.Method{},
+		homes: map[*ir.Method][]*ir.File{}, imported: map[*ir.File]bool{}, namesakes: map[string]int{},
+		sights: map[*ir.File]map[*ir.File]bool{}, assigned: map[place]bool{}, fillers: map[place][]*ir.Method{},
 	}
 	var leading []*ir.Method
 	for _, file := range g.program.Files {
@@ -60,7 +61,8 @@ func (g *CallGraph) noteFunctions() {
 				leading = append(leading, g.noteFunction(method)...)
 			}
 			for _, f := range class.Fields {
-				if class.Kind != ir.Module && class.Kind != ir.Enum && f.Value != nil && f.Value.Op != ir.String { // an initializer is a part of the constructor
+				// An initializer is a part of the constructor.
+				if class.Kind != ir.Module && class.Kind != ir.Enum && f.Value != nil && f.Value.Op != ir.String {
 					initializer := &ir.Method{Declaration: ir.Declaration{Name: ir.Constructor}, Class: class, Body: f.Value}
 					leading = append(leading, g.noteFunction(initializer)...)
 				}
@@ -226,7 +228,8 @@ func (g *CallGraph) addOrigins(files map[*ir.File]bool, file *ir.File, from ir.I
 
 func declares(file *ir.File, name string) bool {
 	_, passesOn := file.Exports[name]
-	return passesOn || slices.Contains(file.Script.Locals, name) || slices.ContainsFunc(file.Classes, func(c *ir.Class) bool { return ir.ShortName(c.Name) == name }) ||
+	return passesOn || slices.Contains(file.Script.Locals, name) ||
+		slices.ContainsFunc(file.Classes, func(c *ir.Class) bool { return ir.ShortName(c.Name) == name }) ||
 		slices.ContainsFunc(file.Script.Body.Kids, func(n *ir.Node) bool {
 			return n.Text == name || n.Op == ir.Block && slices.ContainsFunc(n.Kids, func(inner *ir.Node) bool { return inner.Text == name })
 		})

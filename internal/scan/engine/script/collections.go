@@ -150,7 +150,8 @@ func (m Runtime) take(l *interpret.List, c *interpret.Call) value {
 // higherOrder runs a function over a collection, or over anything that may be one. It gives nil for any other call.
 func (m Runtime) higherOrder(c *interpret.Call) value {
 	f := c.At(0)
-	if !slices.Contains([]string{"forEach", "map", "flatMap", "filter", "find", "some", "every", "reduce"}, c.Name) || !IsFunction(f) && interpret.AsList(c.Receiver) == nil {
+	if !slices.Contains([]string{"forEach", "map", "flatMap", "filter", "find", "some", "every", "reduce"}, c.Name) ||
+		!IsFunction(f) && interpret.AsList(c.Receiver) == nil {
 		return nil
 	}
 	from := c.Receiver

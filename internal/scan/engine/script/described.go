@@ -24,7 +24,9 @@ func (p *Program) described(c *interpret.Call) value {
 	exchange, queue := Or(arg(row.Exchange), interpret.Literal("")), arg(row.Queue)
 	bind := func() {
 		p.Items(Or(arg(row.Key), interpret.Literal("")), func(key value) {
-			p.BindQueue(interpret.Binding{Exchange: exchange, Destination: queue, Key: key, Arguments: arg(row.Arguments), ToExchange: row.Does == rows.BindExchange})
+			p.BindQueue(interpret.Binding{
+				Exchange: exchange, Destination: queue, Key: key, Arguments: arg(row.Arguments), ToExchange: row.Does == rows.BindExchange,
+			})
 		})
 	}
 	switch unseen := (&interpret.List{Open: true}); row.Does {

@@ -143,7 +143,7 @@ func Logical(n *syntax.Node, operator string, left, right *ir.Node) *ir.Node {
 func isTest(n *ir.Node) bool {
 	switch n.Op {
 	case ir.Binary:
-		return strings.Contains(" == != < > <= >= && || ", " "+n.Text+" ")
+		return slices.Contains([]string{"==", "!=", "<", ">", "<=", ">=", "&&", "||"}, n.Text)
 	case ir.Call:
 		return n.Text == In || strings.HasSuffix(strings.ToLower(n.Text), "swith") || n.Text == "includes" || n.Text == "has"
 	default:

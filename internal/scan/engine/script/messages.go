@@ -28,7 +28,8 @@ func (p *Program) Transmit(o Outgoing) value {
 			Exchange: p.Present(orNull(o.Exchange)), Key: p.Present(orNull(o.Key)), Body: body, Fixer: fixerOf(body), Headers: p.Present(orNull(o.Headers)),
 			AllHeaders: !o.Unseen, Sending: o.Sending,
 		}
-		if key, fixed := interpret.Fixed(sent.Key); fixed && key == "" && !interpret.PlaceOf(sent.Fixer).IsZero() { // what is sent to a fanout is told by its body
+		// What is sent to a fanout is told by its body.
+		if key, fixed := interpret.Fixed(sent.Key); fixed && key == "" && !interpret.PlaceOf(sent.Fixer).IsZero() {
 			sent.Key = interpret.Unplaced(sent.Key)
 		}
 		if _, encoded := body.(*interpret.Encoded); encoded || o.Encodes {
@@ -163,7 +164,8 @@ func (p *Program) Matches(subject facts.Subject, patterns ...string) *logic.Cond
 // CallBack gives a message to a consumer's function.
 func (p *Program) CallBack(function value, args ...value) value {
 	return p.Each(p.Present(orNull(function)), func(function value) value {
-		if _, unknown := function.(*interpret.Unknown); unknown || interpret.Absent(function) || p.LibraryOf(function) != "" && ObjectOf(function, "function") == nil {
+		if _, unknown := function.(*interpret.Unknown); unknown || interpret.Absent(function) ||
+			p.LibraryOf(function) != "" && ObjectOf(function, "function") == nil {
 			p.Lose("the consumer's callback could not be followed")
 			return interpret.Null{}
 		}

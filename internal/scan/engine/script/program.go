@@ -97,7 +97,8 @@ func (p *Program) Call(c *interpret.Call) value {
 // noteUnreadClient names a call that seems to move messages through a library that nothing describes.
 func (p *Program) noteUnreadClient(c *interpret.Call) {
 	library := p.LibraryOf(c.Receiver)
-	if library == "" || !lexicon.ClientPath(library).Found() || slices.ContainsFunc(p.Sinks().Packages, func(known string) bool { return IsFrom(library, known) }) {
+	if library == "" || !lexicon.ClientPath(library).Found() ||
+		slices.ContainsFunc(p.Sinks().Packages, func(known string) bool { return IsFrom(library, known) }) {
 		return
 	}
 	u := facts.Unresolved{Kind: "publish", Part: "library", At: p.Here()}

@@ -82,13 +82,17 @@ func (a *amqplib) channelMethod(c *interpret.Call) value {
 	case "checkQueue":
 		return script.OpenMap(map[string]value{"queue": c.At(0)})
 	case "bindQueue", "bindExchange":
-		a.BindQueue(interpret.Binding{Destination: c.At(0), Exchange: c.At(1), Key: c.At(2), Arguments: withoutFunction(c.At(3)), ToExchange: c.Name == "bindExchange"})
+		a.BindQueue(interpret.Binding{
+			Destination: c.At(0), Exchange: c.At(1), Key: c.At(2), Arguments: withoutFunction(c.At(3)), ToExchange: c.Name == "bindExchange",
+		})
 	case "publish":
 		return a.publish(c.Receiver, c.At(0), c.At(1), c.At(2), c.At(3))
 	case "sendToQueue":
 		return a.publish(c.Receiver, interpret.Literal(""), c.At(0), c.At(1), c.At(2))
 	case "consume":
-		receiving := facts.Receiving{AutoAck: flag(a.Program, c.At(2), "noAck", false), Prefetch: new(a.Graph.Calls("prefetch") || a.Option(c.At(2), "prefetch") != nil)}
+		receiving := facts.Receiving{
+			AutoAck: flag(a.Program, c.At(2), "noAck", false), Prefetch: new(a.Graph.Calls("prefetch") || a.Option(c.At(2), "prefetch") != nil),
+		}
 		return a.Subscribe(c.At(0), receiving, func() { a.CallBack(c.At(1), delivery(a.Program)) })
 	case "get":
 		return map[bool]func(value) value{true: a.Fetch, false: func(value) value { return nil }}[a.isChannel(c.Receiver)](c.At(0))
@@ -158,8 +162,9 @@ func arguments(p *script.Program, options value, standFor map[string]string) val
 
 func declareExchange(p *script.Program, name, kind, options value) {
 	p.Exchange(interpret.Declaration{
-		Name: name, Type: script.Or(kind, interpret.Literal("direct")), Arguments: arguments(p, options, map[string]string{"alternateExchange": "alternate-exchange"}),
-		Durable: option(p, options, "durable", true), AutoDelete: option(p, options, "autoDelete", false), Internal: option(p, options, "internal", false),
+		Name: name, Type: script.Or(kind, interpret.Literal("direct")),
+		Arguments: arguments(p, options, map[string]string{"alternateExchange": "alternate-exchange"}),
+		Durable:   option(p, options, "durable", true), AutoDelete: option(p, options, "autoDelete", false), Internal: option(p, options, "internal", false),
 	})
 }
 

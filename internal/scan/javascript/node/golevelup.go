@@ -31,7 +31,8 @@ func (g *golevelup) Call(c *interpret.Call) value {
 	case "publish":
 		return g.publish(c.At(0), c.At(1), c.At(2), g.Merged(g.Option(g.settings, "defaultPublishOptions"), c.At(3)))
 	case "request":
-		g.publish(g.Option(last, "exchange"), g.Option(last, "routingKey"), g.Option(last, "payload"), script.Map(map[string]value{"headers": g.Option(last, "headers")}))
+		g.publish(g.Option(last, "exchange"), g.Option(last, "routingKey"), g.Option(last, "payload"),
+			script.Map(map[string]value{"headers": g.Option(last, "headers")}))
 		return g.Unknown("reply", "another service gives it")
 	case "createSubscriber", "createRpc":
 		return g.subscribe(c.At(1), g.PlaceOfFunction(c.At(0)), nil, func() { g.CallBack(c.At(0), script.Body(), delivery(g.Program), script.Headers()) })
@@ -61,7 +62,8 @@ func (g *golevelup) configure(settings value) {
 	})
 	g.Items(g.Option(settings, "exchangeBindings"), func(b value) {
 		g.BindQueue(interpret.Binding{
-			Destination: g.Option(b, "destination"), Exchange: g.Option(b, "source"), Key: g.Option(b, "pattern"), Arguments: g.Option(b, "args"), ToExchange: true,
+			Destination: g.Option(b, "destination"), Exchange: g.Option(b, "source"), Key: g.Option(b, "pattern"),
+			Arguments: g.Option(b, "args"), ToExchange: true,
 		})
 	})
 	g.Items(g.Option(settings, "queues"), func(q value) {
@@ -149,7 +151,8 @@ func (g *golevelup) Finish() {
 				g.subscribe(options, m.at, m.method, receive)
 				return
 			}
-			if procedures[queue] = append(procedures[queue], interpret.Handler{When: g.KeyMatches(keys...), At: m.at, Run: receive}); len(procedures[queue]) > 1 {
+			if procedures[queue] = append(procedures[queue],
+				interpret.Handler{When: g.KeyMatches(keys...), At: m.at, Run: receive}); len(procedures[queue]) > 1 {
 				g.setUpQueue(options, g.Option(options, "queue"), g.Option(options, "queueOptions"), nil)
 				return
 			}

@@ -269,14 +269,16 @@ func (n *nest) eachMarked(visit func(m mark, owner *ir.Class), names ...string) 
 			if slices.Contains(names, m.name) && (slices.Contains(n.members, owner) || n.incomplete && n.Owns(owner.File)) {
 				n.Enter(owner, m.at, func() { visit(m, owner) })
 			} else if m.name == "RabbitSubscribe" && slices.Contains(names, m.name) && n.Owns(owner.File) && len(n.Subtypes(m.method.Class.Name)) == 1 {
-				n.Service.Unstarted = append(n.Service.Unstarted, facts.Step{At: m.at, What: ir.ShortName(owner.Name) + "." + m.method.Name + ", as no module provides its class"})
+				n.Service.Unstarted = append(n.Service.Unstarted, facts.Step{
+					At: m.at, What: ir.ShortName(owner.Name) + "." + m.method.Name + ", as no module provides its class",
+				})
 			}
 		}
 	}
 }
 
 // handle calls a decorated method. Parts gives what a parameter's decorator asks for, and plain holds the arguments of a method that has none.
-func (n *nest) handle(m mark, owner *ir.Class, plain []value, parts map[string]value) value {
+func (n *nest) handle(m mark, owner *ir.Class, plain []value, parts map[string]value) {
 	args := plain
 	if slices.ContainsFunc(m.method.Params, func(p *ir.Field) bool { return len(p.Annotations) > 0 }) {
 		args = nil
@@ -293,5 +295,5 @@ func (n *nest) handle(m mark, owner *ir.Class, plain []value, parts map[string]v
 			args = append(args, v)
 		}
 	}
-	return n.Send(n.Instance(owner), m.method.Name, args...)
+	n.Send(n.Instance(owner), m.method.Name, args...)
 }

@@ -105,9 +105,10 @@ func (s *configuration) get(key, fallback value) value {
 	path := strings.Split(script.Fixed(key), ".")
 	for _, n := range s.factories {
 		var found value
-		if n.name == "" {
+		switch n.name {
+		case "":
 			found = s.Option(s.Apply(n.factory), path...)
-		} else if n.name == path[0] {
+		case path[0]:
 			found = s.Option(s.Apply(n.factory), path[1:]...)
 		}
 		if u, unknown := found.(*interpret.Unknown); unknown && u.Setting {

@@ -202,7 +202,10 @@ func (t *transport) serve(s server, patterns []value, handlers []interpret.Handl
 			t.Bind(interpret.Binding{Destination: queue, Exchange: t.exchangeOf(options), Key: key})
 		}
 	}
-	receiving := facts.Receiving{AutoAck: flag(t.Program, options, "noAck", true), Prefetch: new(script.Fixed(t.Option(options, "prefetchCount")) != "0" && t.Option(options, "prefetchCount") != nil)}
+	receiving := facts.Receiving{
+		AutoAck:  flag(t.Program, options, "noAck", true),
+		Prefetch: new(script.Fixed(t.Option(options, "prefetchCount")) != "0" && t.Option(options, "prefetchCount") != nil),
+	}
 	ownFormat := t.Option(options, "deserializer") != nil
 	if !ownFormat {
 		receiving.Decoder = &facts.Decoder{Name: "Nest's transport", Format: facts.Portable, Field: "pattern", Remedy: "give the server a deserializer"}

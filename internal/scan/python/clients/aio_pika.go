@@ -34,13 +34,13 @@ func (a *aioPika) Call(c *interpret.Call) value {
 		a.confirms = c.Arg(1, "publisher_confirms")
 	case c.Name == "declare_exchange":
 		d := interpret.Declaration{Name: given(0, "name", empty), Arguments: unseen()}
-		if !isSet(a.Program, c, -1, "passive") {
+		if !isPassive(a.Program, c, -1) {
 			d.Type, d.Durable, d.AutoDelete = given(1, "type", direct), given(2, "durable", no), given(-1, "auto_delete", no)
 			d.Internal, d.Arguments = given(-1, "internal", no), given(-1, "arguments", nil)
 		}
 		a.Exchange(d)
 		return a.named(aioExchange, d.Name)
-	case c.Name == "declare_queue" && !isSet(a.Program, c, -1, "passive"):
+	case c.Name == "declare_queue" && !isPassive(a.Program, c, -1):
 		return a.named(aioQueue, a.Queue(interpret.Declaration{
 			Name: given(0, "name", empty), Durable: given(-1, "durable", no), Exclusive: given(-1, "exclusive", no), AutoDelete: given(-1, "auto_delete", no),
 			Arguments: given(-1, "arguments", nil),
@@ -97,7 +97,8 @@ func (a *aioPika) method(kind string, name value, c *interpret.Call) value {
 	case "bind": // with no key, a queue's name is the key
 		key := given(1, "routing_key", map[string]value{aioQueue: name, aioExchange: empty}[kind])
 		return a.BindQueue(interpret.Binding{
-			Destination: name, Exchange: nameOf(a.Program, c.Arg(0, "exchange")), Key: key, Arguments: given(-1, "arguments", nil), ToExchange: kind == aioExchange,
+			Destination: name, Exchange: nameOf(a.Program, c.Arg(0, "exchange")), Key: key, Arguments: given(-1, "arguments", nil),
+			ToExchange: kind == aioExchange,
 		})
 	case "consume":
 		return a.subscribe(name, c, func(message value) { a.CallBack(c.Arg(0, "callback"), message) })
@@ -118,7 +119,9 @@ func (a *aioPika) subscribe(queue value, c *interpret.Call, receive func(message
 
 // incoming gives the message being consumed.
 func incoming(p *script.Program) *interpret.Object {
-	parts := map[string]value{"body": script.Body(), "routing_key": script.Key(), "exchange": script.Source(), "headers": script.Headers(), "type": script.Type()}
+	parts := map[string]value{
+		"body": script.Body(), "routing_key": script.Key(), "exchange": script.Source(), "headers": script.Headers(), "type": script.Type(),
+	}
 	return p.Parts("IncomingMessage", parts, func(c *interpret.Call) value {
 		switch c.Name {
 		case "process": // it rejects the message if its block raises

@@ -53,8 +53,9 @@ func flag(p *script.Program, c *interpret.Call, place int, name string, otherwis
 	return interpret.Flag(arg(p, c, place, name, interpret.BoolOf(otherwise)))
 }
 
-func isSet(p *script.Program, c *interpret.Call, place int, name string) bool {
-	return facts.IsTrue(flag(p, c, place, name, false))
+// isPassive holds for a declaration that only asks whether the thing exists.
+func isPassive(p *script.Program, c *interpret.Call, place int) bool {
+	return facts.IsTrue(flag(p, c, place, "passive", false))
 }
 
 var (

@@ -93,7 +93,8 @@ func (f *fastStream) declareQueue(queue, prefix value) value {
 	arguments := f.Merged(f.option(queue, "arguments"), script.Map(map[string]value{"x-queue-type": f.option(queue, "queue_type")}))
 	arguments.Open = true
 	return f.Queue(interpret.Declaration{
-		Name: name, Durable: f.option(queue, "durable"), Exclusive: f.option(queue, "exclusive"), AutoDelete: f.option(queue, "auto_delete"), Arguments: arguments,
+		Name: name, Durable: f.option(queue, "durable"), Exclusive: f.option(queue, "exclusive"),
+		AutoDelete: f.option(queue, "auto_delete"), Arguments: arguments,
 	})
 }
 
@@ -101,13 +102,16 @@ func (f *fastStream) declareExchange(exchange value) value {
 	name := nameOf(f.Program, exchange)
 	if f.isDeclared(exchange) {
 		f.Exchange(interpret.Declaration{
-			Name: name, Type: script.Or(f.option(exchange, "type"), direct), Durable: f.option(exchange, "durable"), AutoDelete: f.option(exchange, "auto_delete"),
-			Arguments: f.option(exchange, "arguments"),
+			Name: name, Type: script.Or(f.option(exchange, "type"), direct), Durable: f.option(exchange, "durable"),
+			AutoDelete: f.option(exchange, "auto_delete"),
+			Arguments:  f.option(exchange, "arguments"),
 		})
 	}
 	if source := f.option(exchange, "bind_to"); source != nil && script.Fixed(nameOf(f.Program, source)) != script.Fixed(name) {
 		key := script.Or(f.option(exchange, "routing_key"), name)
-		f.BindQueue(interpret.Binding{Destination: name, Exchange: f.declareExchange(source), Key: key, Arguments: f.option(exchange, "bind_arguments"), ToExchange: true})
+		f.BindQueue(interpret.Binding{
+			Destination: name, Exchange: f.declareExchange(source), Key: key, Arguments: f.option(exchange, "bind_arguments"), ToExchange: true,
+		})
 	}
 	return name
 }
@@ -130,7 +134,9 @@ func (f *fastStream) subscriber(c *interpret.Call, prefix value) value {
 	queue, exchange := c.Arg(0, "queue"), c.Arg(1, "exchange")
 	name := f.declareQueue(queue, prefix)
 	if !interpret.Absent(exchange) && f.isDeclared(queue) {
-		f.BindQueue(interpret.Binding{Destination: name, Exchange: f.declareExchange(exchange), Key: f.keyOf(queue, prefix), Arguments: f.option(queue, "bind_arguments")})
+		f.BindQueue(interpret.Binding{
+			Destination: name, Exchange: f.declareExchange(exchange), Key: f.keyOf(queue, prefix), Arguments: f.option(queue, "bind_arguments"),
+		})
 	}
 	var handlers []streamHandler
 	f.Subscribe(name, facts.Receiving{}, func() { f.deliver(handlers) })
@@ -159,7 +165,9 @@ func (f *fastStream) deliver(handlers []streamHandler) {
 			when = f.Conditions().And(rest, f.Truth(f.Apply(h.filter, message)))
 		}
 		rest = f.Conditions().Without(rest, when)
-		chosen = append(chosen, interpret.Handler{When: when, At: f.PlaceOfFunction(h.function), Run: func() { f.CallBack(h.function, f.arguments(h.function, message)...) }})
+		chosen = append(chosen, interpret.Handler{
+			When: when, At: f.PlaceOfFunction(h.function), Run: func() { f.CallBack(h.function, f.arguments(h.function, message)...) },
+		})
 	}
 	f.Select(f.Here(), chosen, nil)
 }

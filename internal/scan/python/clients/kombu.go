@@ -75,7 +75,9 @@ func (k *kombu) entity(kind string, c *interpret.Call, positional ...string) val
 	return o
 }
 
-var kombuQueueOptions = map[string]string{"expires": "x-expires", "message_ttl": "x-message-ttl", "max_length": "x-max-length", "max_priority": "x-max-priority"}
+var kombuQueueOptions = map[string]string{
+	"expires": "x-expires", "message_ttl": "x-message-ttl", "max_length": "x-max-length", "max_priority": "x-max-priority",
+}
 
 // declare gives the name of what it declares.
 func (k *kombu) declare(entity value) value {
@@ -149,7 +151,8 @@ func (k *kombu) publish(defaults, c *interpret.Call) value {
 	k.Items(c.Named["declare"], func(entity value) { k.declare(entity) })
 	o := script.Outgoing{
 		Exchange: nameOf(k.Program, arg(k.Program, c, -1, "exchange", defaults.Named["exchange"])), Body: c.Arg(0, "body"),
-		Key: arg(k.Program, c, 1, "routing_key", script.Or(defaults.Named["routing_key"], empty)), Headers: arg(k.Program, c, -1, "headers", nil), Type: c.Named["type"],
+		Key:     arg(k.Program, c, 1, "routing_key", script.Or(defaults.Named["routing_key"], empty)),
+		Headers: arg(k.Program, c, -1, "headers", nil), Type: c.Named["type"],
 	}
 	mode := arg(k.Program, c, 2, "delivery_mode", interpret.Number(2))
 	o.Persistent, o.Mandatory = new(script.Fixed(mode) != "1" && script.Fixed(mode) != "transient"), flag(k.Program, c, 3, "mandatory", false)
@@ -159,7 +162,8 @@ func (k *kombu) publish(defaults, c *interpret.Call) value {
 func (k *kombu) simpleQueue(name value) value {
 	queue := k.Present(name)
 	if script.ObjectOf(queue, kombuQueue) == nil {
-		queue = k.entity(kombuQueue, &interpret.Call{Args: []value{name, k.entity(kombuExchange, &interpret.Call{Args: []value{name}}, "name"), name}}, "name", "exchange", "routing_key")
+		queue = k.entity(kombuQueue, &interpret.Call{Args: []value{name, k.entity(kombuExchange, &interpret.Call{Args: []value{name}}, "name"), name}},
+			"name", "exchange", "routing_key")
 	}
 	return k.Model("SimpleQueue", map[string]value{"name": k.declare(queue)}, func(c *interpret.Call) value {
 		switch c.Name {
@@ -202,9 +206,10 @@ func (k *kombu) consumer(c *interpret.Call) value {
 	}
 	k.Items(script.Or(k.queuesOf(c), c.Named["queues"]), start)
 	return k.Model(kombuModule+".Consumer", nil, func(call *interpret.Call) value {
-		if call.Name == "register_callback" {
+		switch call.Name {
+		case "register_callback":
 			callbacks.Add(interpret.Entry{Value: call.At(0)})
-		} else if call.Name == "add_queue" {
+		case "add_queue":
 			start(call.At(0))
 		}
 		return interpret.Null{}

@@ -49,25 +49,29 @@ func (p pika) channelMethod(c *interpret.Call) value {
 		p.publish(c)
 	case "exchange_declare":
 		d := interpret.Declaration{Name: given(0, "exchange", empty), Arguments: unseen()}
-		if !isSet(p.Program, c, 2, "passive") {
+		if !isPassive(p.Program, c, 2) {
 			d.Type, d.Durable, d.Arguments = script.Or(c.Named["type"], given(1, "exchange_type", direct)), given(3, "durable", no), given(6, "arguments", nil)
 			d.AutoDelete, d.Internal = given(4, "auto_delete", no), given(5, "internal", no)
 		}
 		p.Exchange(d)
 	case "queue_declare":
 		name := given(0, "queue", empty)
-		if !isSet(p.Program, c, 1, "passive") {
+		if !isPassive(p.Program, c, 1) {
 			name = p.Queue(interpret.Declaration{
-				Name: name, Durable: given(2, "durable", no), Exclusive: given(3, "exclusive", no), AutoDelete: given(4, "auto_delete", no), Arguments: given(5, "arguments", nil),
+				Name: name, Durable: given(2, "durable", no), Exclusive: given(3, "exclusive", no), AutoDelete: given(4, "auto_delete", no),
+				Arguments: given(5, "arguments", nil),
 			})
 		}
 		return p.NewObject("Frame", map[string]value{"method": p.NewObject("DeclareOk", map[string]value{"queue": name})})
 	case "queue_bind": // with no key, the queue's name is the key
 		queue := given(0, "queue", empty)
-		p.BindQueue(interpret.Binding{Destination: queue, Exchange: given(1, "exchange", empty), Key: given(2, "routing_key", queue), Arguments: given(3, "arguments", nil)})
+		p.BindQueue(interpret.Binding{
+			Destination: queue, Exchange: given(1, "exchange", empty), Key: given(2, "routing_key", queue), Arguments: given(3, "arguments", nil),
+		})
 	case "exchange_bind":
 		p.BindQueue(interpret.Binding{
-			Destination: given(0, "destination", empty), Exchange: given(1, "source", empty), Key: given(2, "routing_key", empty), Arguments: given(3, "arguments", nil),
+			Destination: given(0, "destination", empty), Exchange: given(1, "source", empty), Key: given(2, "routing_key", empty),
+			Arguments:  given(3, "arguments", nil),
 			ToExchange: true,
 		})
 	case "basic_consume":
