@@ -59,20 +59,53 @@ func (g *Graph) placeServices(loaded topology.Topology) {
 }
 
 // namedVhosts gives the vhost that each service's settings name, where that can be trusted: the topology has it, or
-// there is none and each service either sets it outright or is in a system of its own. Otherwise a stale default would hide a service's deliveries.
+// there is none and the services lie apart. Otherwise a stale default would hide a service's deliveries.
 func (g *Graph) namedVhosts(loaded topology.Topology) map[string]string {
-	services, named := g.facts.Services, map[string]string{}
-	publishes, consumes := map[string]bool{}, map[string]bool{}
-	for _, s := range services {
-		publishes[s.Vhost], consumes[s.Vhost] = publishes[s.Vhost] || len(s.Publishes) > 0, consumes[s.Vhost] || len(s.Consumers) > 0
+	if len(loaded.Queues)+len(loaded.Exchanges) == 0 {
+		return separateVhosts(g.facts.Services)
 	}
-	apart := len(loaded.Queues)+len(loaded.Exchanges) == 0 && len(publishes) > 1 &&
-		!slices.ContainsFunc(services, func(s facts.Service) bool {
-			return s.Vhost == "" || !s.VhostIsSet && (!publishes[s.Vhost] || !consumes[s.Vhost])
-		})
-	for _, s := range services {
-		if apart || s.Vhost != "" && slices.ContainsFunc(loaded.Exchanges, func(e topology.Exchange) bool { return e.Vhost == s.Vhost }) {
+	named := map[string]string{}
+	for _, s := range g.facts.Services {
+		if s.Vhost != "" && slices.ContainsFunc(loaded.Exchanges, func(e topology.Exchange) bool { return e.Vhost == s.Vhost }) {
 			named[s.Name] = s.Vhost
+		}
+	}
+	return named
+}
+
+// separateVhosts gives each service's vhost if the code alone settles them all, or else nil. A service must set its vhost outright,
+// or default to one that has both a publisher and a consumer. One that names none goes where its names are, if that is one place.
+func separateVhosts(services []facts.Service) map[string]string {
+	publishes, consumes, users := map[string]bool{}, map[string]bool{}, map[string][]string{}
+	names := func(s facts.Service) []string {
+		return slices.DeleteFunc(append(queueNames(s), exchangeNames(s)...), func(n string) bool { return n == "" })
+	}
+	for _, s := range services {
+		if s.Vhost == "" {
+			continue
+		}
+		publishes[s.Vhost], consumes[s.Vhost] = publishes[s.Vhost] || len(s.Publishes) > 0, consumes[s.Vhost] || len(s.Consumers) > 0
+		for _, name := range names(s) {
+			users[name] = append(users[name], s.Vhost)
+		}
+	}
+	if len(publishes) < 2 {
+		return nil
+	}
+	named := map[string]string{}
+	for _, s := range services {
+		if s.Vhost != "" {
+			if named[s.Name] = s.Vhost; !s.VhostIsSet && (!publishes[s.Vhost] || !consumes[s.Vhost]) {
+				return nil
+			}
+			continue
+		}
+		for _, name := range names(s) {
+			for _, vhost := range users[name] {
+				if named[s.Name] = cmp.Or(named[s.Name], vhost); named[s.Name] != vhost {
+					return nil
+				}
+			}
 		}
 	}
 	return named
