@@ -123,10 +123,8 @@ func (l *Loader) read(path string) (string, *facts.Problem) {
 	if err != nil {
 		return "", &facts.Problem{Message: "this file cannot be read", Fix: "give read access to it", Broken: true}
 	}
-	return lineEnds.Replace(string(text)), nil
+	return strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n"), nil
 }
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Lower gives a file in the object language. One that cannot be read is empty, and damaged.
 func (l *Loader) Lower(language *Language, path string) *ir.File {
