@@ -23,6 +23,7 @@ import (
 type checkFlags struct {
 	format                 *string
 	strict, verbose        bool
+	failOnAlert            bool
 	service, writeBaseline string
 	against, comment       string
 }
@@ -43,6 +44,7 @@ func checkCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.against, "against", "", "judge the change from `BASE`, a git revision or a catalog.json: fail on what it breaks or adds")
 	cmd.Flags().StringVar(&flags.comment, "comment", "", "also write the result to `FILE`, as --format markdown prints it")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail on warnings too")
+	cmd.Flags().BoolVar(&flags.failOnAlert, "fail-on-alert", false, "with --broker, also fail on a backlog, waiting dead letters or dropped messages")
 	cmd.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "list every finding, and show how each name and each verdict was reached")
 	cmd.Flags().StringVar(&flags.service, "service", "", "report only on the service with this `NAME`, and on the gaps that its events cause")
 	cmd.Flags().StringVar(&flags.writeBaseline, "write-baseline", "", "record the findings in `FILE`, and pass")
@@ -118,7 +120,9 @@ func (flags checkFlags) conclude(log io.Writer, c *catalog.Catalog, settings con
 		return slices.ContainsFunc(c.Findings, func(f catalog.Finding) bool { return f.Severity == s })
 	}
 	switch inconclusive := rules.Conclusive(c, settings.Rules); {
-	case has(catalog.Error) && flags.writeBaseline == "":
+	case flags.failOnAlert && c.BrokerReadAt.IsZero():
+		return errors.New("--fail-on-alert needs a live broker: pass --broker")
+	case (has(catalog.Error) || flags.failOnAlert && len(c.Alerts) > 0) && flags.writeBaseline == "":
 		return errFindings
 	case inconclusive != nil:
 		return inconclusive

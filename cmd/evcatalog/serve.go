@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +27,8 @@ func serveCommand() *cobra.Command {
 		Use:   "serve [DIR...]",
 		Short: "Show the site on this machine, and rebuild it on every change",
 		Long: `Serve the site from memory, on loopback only. Open pages reload when the code, the configuration,
-a topology file or the docs change. If a build fails, the last good site stays, with the error on it.`,
+a topology file or the docs change. If a build fails, the last good site stays, with the error on it.
+With --broker, its numbers are read again every ten seconds.`,
 		Example: `  evcatalog serve
   evcatalog serve services contracts --docs docs/events --port 0`,
 	}
@@ -43,7 +45,7 @@ a topology file or the docs change. If a build fails, the last good site stays, 
 		}
 		r := &rebuilder{cmd: cmd, from: from, dirs: dirs}
 		r.stdin = sync.OnceValues(func() ([]byte, error) { return textfile.ReadFrom(cmd.InOrStdin(), "standard input") })
-		return preview.Serve(cmd.Context(), listener, preview.Source{Watched: r.watched, Build: r.build, Report: r.report})
+		return preview.Serve(cmd.Context(), listener, preview.Source{Watched: r.watched, Build: r.build, Refresh: r.refresh, Report: r.report})
 	}
 	return cmd
 }
@@ -54,7 +56,11 @@ type rebuilder struct {
 	from     *sources
 	dirs     []string
 	readings broker.Cache
+	recorded pipeline.Recorded
 	stdin    func() ([]byte, error)
+	// live is the last build's result, if that read a broker, and input what it was made from.
+	live  *pipeline.Result
+	input pipeline.Input
 }
 
 func (r *rebuilder) watched() preview.Watched {
@@ -68,10 +74,26 @@ func (r *rebuilder) watched() preview.Watched {
 }
 
 func (r *rebuilder) build(ctx context.Context, write publish.WriteFunc) error {
-	if err := r.writeSite(ctx, write); err != nil {
-		return errors.New(strings.Join(errorLines(err), "\n"))
+	r.live = nil
+	return forReaders(r.writeSite(ctx, write))
+}
+
+func (r *rebuilder) refresh(ctx context.Context, write publish.WriteFunc) (hasNumbers bool, err error) {
+	if r.live == nil {
+		return false, nil
 	}
-	return nil
+	r.input.Progress, r.input.Broker.Now = func(string) {}, time.Now()
+	if err = pipeline.Refresh(ctx, r.input, r.live); err == nil {
+		err = pages.Write(ctx, r.live.Catalog, r.live, write, r.input.Progress)
+	}
+	return true, forReaders(err)
+}
+
+func forReaders(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(strings.Join(errorLines(err), "\n"))
 }
 
 func (r *rebuilder) writeSite(ctx context.Context, write publish.WriteFunc) error {
@@ -80,7 +102,7 @@ func (r *rebuilder) writeSite(ctx context.Context, write publish.WriteFunc) erro
 	if err != nil {
 		return err
 	}
-	if in.Readings = &r.readings; slices.Contains(in.Config.Definitions, "-") {
+	if in.Readings, in.Recorded = &r.readings, &r.recorded; slices.Contains(in.Config.Definitions, "-") {
 		text, err := r.stdin()
 		if err != nil {
 			return err
@@ -90,6 +112,9 @@ func (r *rebuilder) writeSite(ctx context.Context, write publish.WriteFunc) erro
 	g, err := pipeline.Run(ctx, in)
 	if err != nil {
 		return err
+	}
+	if in.Broker.URL != "" {
+		r.live, r.input = g, in
 	}
 	return pages.Write(ctx, g.Catalog, g, write, in.Progress)
 }

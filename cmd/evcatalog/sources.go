@@ -78,6 +78,7 @@ func addSources(cmd *cobra.Command) *sources {
 	f.StringVar(&s.given.BrokerKey, "broker-key", "", "the client certificate's key, in this PEM `FILE`")
 	f.DurationVar(&s.timeout, "broker-timeout", 30*time.Second, "give up on the broker after this long")
 	f.StringArrayVar(&s.given.Definitions, "definitions", nil, "read a topology from `PATH`: a file, a folder or - (repeatable)")
+	f.StringArrayVar(&s.given.Traffic, "traffic", nil, "add what traces or the tracing plugin recorded at `PATH`: a file, a folder or - (repeatable)")
 	f.StringVar(&s.given.Vhost, "vhost", "", "read only the vhost with this `NAME`")
 	f.StringVar(&s.given.Exchange, "exchange", "", "the exchange, by `NAME`, of events that nothing publishes or binds")
 	f.StringArrayVar(&s.given.Docs, "docs", nil, "read Markdown from this `FOLDER` (repeatable; default: "+document.DefaultFolder+")")
@@ -126,6 +127,7 @@ func (s *sources) input(dirs []string) (pipeline.Input, error) {
 		"source-url": func() { c.SourceURL = s.given.SourceURL }, "management-url": func() { c.ManagementURL = s.given.ManagementURL },
 		"baseline": func() { c.Baseline = s.given.Baseline }, "repository": func() { c.Repository = s.given.Repository },
 		"facts":             func() { c.Facts = s.given.Facts },
+		"traffic":           func() { c.Traffic = s.given.Traffic },
 		"profile":           func() { c.Profile = s.given.Profile },
 		"env-file":          func() { c.EnvFiles = s.given.EnvFiles },
 		"no-discover":       func() { c.NoDiscover = s.given.NoDiscover },
@@ -138,6 +140,11 @@ func (s *sources) input(dirs []string) (pipeline.Input, error) {
 	}
 	if slices.Contains(c.Facts, "") { // as from a variable that is not set
 		return pipeline.Input{}, errors.New("--facts is empty: give it a file or a folder, or leave it out")
+	}
+	if slices.Contains(c.Traffic, "") {
+		return pipeline.Input{}, errors.New("--traffic is empty: give it a file, a folder or -, or leave it out")
+	} else if slices.Contains(c.Traffic, "-") && slices.Contains(c.Definitions, "-") {
+		return pipeline.Input{}, errors.New("--traffic and --definitions cannot both read standard input: give one of them a file")
 	}
 	if s.withoutBaseline {
 		c.Baseline = ""

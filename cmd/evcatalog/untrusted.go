@@ -12,7 +12,7 @@ import (
 )
 
 func pathsIn(c config.Config) []string {
-	paths := slices.Concat(c.Definitions, c.Docs, c.Facts, c.EnvFiles, []string{c.Baseline, c.BrokerCA, c.BrokerCert, c.BrokerKey})
+	paths := slices.Concat(c.Definitions, c.Docs, c.Facts, c.EnvFiles, c.Traffic, []string{c.Baseline, c.BrokerCA, c.BrokerCert, c.BrokerKey})
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || path == "-" })
 }
 

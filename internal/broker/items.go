@@ -27,9 +27,6 @@ type item struct {
 	Internal   flag      `json:"internal"`
 	Exclusive  flag      `json:"exclusive"`
 	Arguments  arguments `json:"arguments"`
-	// A broker that collects no statistics gives neither of these.
-	Memory    json.RawMessage `json:"memory"`
-	Consumers json.RawMessage `json:"consumers"`
 
 	Source          *string `json:"source"`
 	Destination     *string `json:"destination"`
@@ -140,13 +137,9 @@ func (b *builder) add(list string, it item, origin topology.Origin) error {
 			Arguments: facts.Arguments(it.Arguments).WithoutSecrets(), Whole: whole, Origins: origins,
 		})
 	case "queues":
-		var attended *bool
-		if live && positive(it.Memory) {
-			attended = new(positive(it.Consumers))
-		}
 		b.Queues = append(b.Queues, topology.Queue{
 			Ref: ref, Type: queueType(it.Type), Durable: (*bool)(it.Durable), AutoDelete: bool(it.AutoDelete), Exclusive: bool(it.Exclusive),
-			Arguments: facts.Arguments(it.Arguments).WithoutSecrets(), Whole: whole, Attended: attended, Origins: origins,
+			Arguments: facts.Arguments(it.Arguments).WithoutSecrets(), Whole: whole, Origins: origins,
 		})
 	case "policies", "operator_policies":
 		return b.addPolicy(ref, it, list != "policies", origins)
@@ -155,8 +148,6 @@ func (b *builder) add(list string, it item, origin topology.Origin) error {
 	}
 	return nil
 }
-
-func positive(number json.RawMessage) bool { return len(number) > 0 && string(number) != "0" }
 
 // queueType also takes the module names that rabbitmqctl exports, such as rabbit_quorum_queue.
 func queueType(name string) string {

@@ -39,6 +39,9 @@ type session struct {
 	endpoint  string
 	client    *rabbithole.Client
 	transport *transport
+	// detailed counts the exchanges that were asked about one by one.
+	hasDetailedRates bool
+	detailed         int
 }
 
 // ReadLive reads a broker's topology, with GET requests only.
@@ -46,6 +49,9 @@ func ReadLive(ctx context.Context, conn Connection) (topology.Topology, error) {
 	ctx, cancel := context.WithTimeout(ctx, conn.Timeout)
 	defer cancel()
 	s := &session{Connection: conn}
+	s.Numbers = topology.Numbers{
+		Queues: map[topology.Ref]*topology.QueueNumbers{}, Exchanges: map[topology.Ref]*topology.ExchangeNumbers{}, Vhosts: map[string]*topology.VhostNumbers{},
+	}
 	err := s.parseURL()
 	if err == nil {
 		s.transport, err = newTransport(ctx, conn)
@@ -110,8 +116,9 @@ func (s *session) get(path string, into any) error {
 }
 
 type vhostInfo struct {
-	Name             string `json:"name"`
-	DefaultQueueType string `json:"default_queue_type"`
+	Name             string       `json:"name"`
+	DefaultQueueType string       `json:"default_queue_type"`
+	Stats            messageStats `json:"message_stats"`
 }
 
 func (s *session) read() error {
@@ -139,9 +146,12 @@ func (s *session) read() error {
 		s.unseen(fmt.Sprintf("user %s may see only the vhosts %q, so any others are left out", me.Name, vhosts), "pass --vhost to say which one matters")
 	}
 	s.User = me.Name
-	if overview, err := s.client.Overview(); err == nil { // all else works without it
-		s.Version = overview.RabbitMQVersion
+	var overview struct {
+		Version   string `json:"rabbitmq_version"`
+		RatesMode string `json:"rates_mode"`
 	}
+	_ = s.get("overview", &overview) // all else works without it
+	s.Version, s.hasDetailedRates = overview.Version, overview.RatesMode == "detailed"
 	return s.readVhosts(vhosts, visible)
 }
 
@@ -153,7 +163,7 @@ func (s *session) readVhosts(vhosts []string, described []vhostInfo) error {
 		if err == nil {
 			s.Vhosts = append(s.Vhosts, topology.Vhost{Name: s.vhost})
 			if i := slices.IndexFunc(described, func(v vhostInfo) bool { return v.Name == s.vhost }); i >= 0 {
-				s.Vhosts[len(s.Vhosts)-1].DefaultQueueType = described[i].DefaultQueueType
+				s.Vhosts[len(s.Vhosts)-1].DefaultQueueType, s.Numbers.Vhosts[s.vhost] = described[i].DefaultQueueType, described[i].Stats.vhostNumbers()
 			}
 			continue
 		}
@@ -182,13 +192,13 @@ func (s *session) unseen(message, fix string) {
 // readVhost uses only the per-vhost calls: the others answer a user who lacks
 // access with an empty list instead of an error.
 func (s *session) readVhost() error {
-	if err := readList(s, "exchanges", s.client.ListExchangesIn); err != nil {
+	if err := s.readPages("exchanges", exchangeColumns, func(ref topology.Ref, e counted) { s.Numbers.Exchanges[ref] = s.exchangeNumbers(e) }); err != nil {
 		return err
 	}
-	if err := readList(s, "queues", s.client.ListQueuesIn); err != nil {
+	if err := s.readPages("queues", queueColumns, func(ref topology.Ref, q counted) { s.Numbers.Queues[ref] = q.queueNumbers(s.Now) }); err != nil {
 		return err
 	}
-	if err := readList(s, "bindings", s.client.ListBindingsIn); err != nil {
+	if err := s.readBindings(); err != nil {
 		return err
 	}
 	parameters := func(component string) func(string) ([]rabbithole.RuntimeParameter, error) {

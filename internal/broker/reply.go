@@ -20,6 +20,8 @@ var errReplyTooLarge = fmt.Errorf("a reply is larger than %d MiB or %d items, th
 
 var errNullReply = errors.New("the reply is null where a list is due, so this is not RabbitMQ's management API")
 
+var errNoList = errors.New("the reply is no list")
+
 // buffered reads a reply whole, so that it can be measured before it is decoded.
 func buffered(response *http.Response) (*http.Response, error) {
 	defer response.Body.Close()

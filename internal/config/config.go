@@ -31,6 +31,8 @@ type Config struct {
 	Path, Shown                             string
 	Broker, BrokerCA, BrokerCert, BrokerKey string
 	Vhost, Exchange                         string
+	// Traffic holds the paths of what a running system has recorded.
+	Traffic []string
 	// Profile, EnvFiles and NoDiscover say which deployment files are read.
 	Profile                               string
 	EnvFiles                              []string
@@ -123,6 +125,7 @@ func (r *reader) read(document *yaml.Node, c *Config) {
 		"values":            func(n *yaml.Node) { c.Values = r.values(n) },
 		"profile":           r.into(&c.Profile),
 		"env-file":          func(n *yaml.Node) { c.EnvFiles = r.files(n) },
+		"traffic":           func(n *yaml.Node) { c.Traffic = r.files(n) },
 		"no-discover":       func(n *yaml.Node) { c.NoDiscover = r.flag(n) },
 		"services": func(n *yaml.Node) {
 			r.entries(n, func(key, value *yaml.Node) { c.Services = append(c.Services, r.service(key, value)) })

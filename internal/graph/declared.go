@@ -112,16 +112,8 @@ func separateVhosts(services []facts.Service) map[string]string {
 }
 
 func queueNames(s facts.Service) (names []string) {
-	for _, c := range s.Consumers {
-		names = append(names, c.Queue.Text)
-	}
-	for _, q := range s.Queues {
-		names = append(names, q.Name.Text)
-	}
-	for _, p := range s.Publishes {
-		if p.Exchange.Text == "" {
-			names = append(names, p.Key.Text)
-		}
+	for _, name := range queuesNamedBy(s) {
+		names = append(names, name.Text)
 	}
 	return names
 }

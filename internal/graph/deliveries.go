@@ -21,7 +21,7 @@ func (g *Graph) routeNewEvents() {
 		}
 		e.routed = true
 		if len(e.variants) == 0 {
-			e.variants = []variant{{}}
+			e.variants = []variant{{seen: e.Traffic != nil}}
 		}
 		byVariant := make([][]delivery, len(e.variants))
 		for i, v := range e.variants {
@@ -106,7 +106,7 @@ func (g *Graph) routeVariant(e *event, v variant) (all []delivery) {
 		return nil
 	}
 	route := g.network.Route(m)
-	if len(e.Publishers) > 0 && e.Unrouted == nil {
+	if e.Published() && e.Unrouted == nil {
 		e.Unrouted = g.unrouted(m, route)
 	}
 	for _, hop := range route.Hops {
@@ -163,7 +163,7 @@ func (g *Graph) deliveries(a *routing.Arrival, v variant, sure bool) (deliveries
 		return []delivery{{Delivery: &base}}
 	}
 	m := message{exchange: a.Message.Exchange.Name, key: a.Message.Key, anyKey: a.Message.AnyKey, carries: v.carries,
-		unpublished: len(v.sent)+len(v.carries) == 0, links: &g.links}
+		unpublished: len(v.sent)+len(v.carries) == 0 && !v.seen, links: &g.links}
 	for len(consumers) > 0 {
 		n := 1
 		for n < len(consumers) && consumers[n].service == consumers[0].service {

@@ -48,7 +48,7 @@ func ignoresKeys(e *routing.Exchange) bool {
 // routes as it goes: a binding that a known event already takes adds no new one.
 func (g *Graph) findEvents() {
 	g.tested = testedParts(g.facts.Services)
-	unplaced := g.addPublishedEvents()
+	unplaced := g.addObservedEvents(g.addPublishedEvents())
 	g.routeNewEvents()
 	// The empty key is what a binding gets when nobody gives it one, so it names no event where others are seen to be sent.
 	published := map[topology.Ref]bool{}
@@ -74,7 +74,9 @@ func (g *Graph) findEvents() {
 	}
 	g.addContracts()
 	g.routeNewEvents()
-	g.addAnyKeyEvents()
+	if g.addAnyKeyEvents(); g.opts.Traffic != nil {
+		g.countTraffic()
+	}
 	g.describeEvents()
 }
 

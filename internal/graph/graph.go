@@ -6,10 +6,12 @@ package graph
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/recording"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/routing"
 )
@@ -22,6 +24,8 @@ type Options struct {
 	Exchange string
 	// Retired holds the events that should be gone.
 	Retired []config.Retirement
+	// Traffic is nil where none was read. It names services as the facts do, which have one for each.
+	Traffic *recording.Recording
 }
 
 // Graph is a catalogue, with what is needed to route further messages through it.
@@ -53,9 +57,13 @@ type Graph struct {
 	retired      retirements
 	directives   []*directive
 	directivesOf map[string][]*directive
+	sightings    []*sighting
+	// observed marks the services that only traffic shows.
+	observed map[string]bool
 	// onlyExchange and codeVhosts are worked out on first use.
 	onlyExchange *string
 	codeVhosts   map[string]bool
+	deadLetters  func() map[catalog.Ref][]catalog.Receipt
 }
 
 type consumer struct {
@@ -67,14 +75,23 @@ type consumer struct {
 // Build makes the catalogue, without findings.
 func Build(found facts.Facts, loaded topology.Topology, opts Options) *Graph {
 	found.Services, loaded = joinRelayed(withoutLoneValues(found.Services), loaded)
+	found.Services = withObservedConsumers(found.Services, opts.Traffic)
 	g := &Graph{
 		Catalog: &catalog.Catalog{Version: catalog.Version, BrokerReadAt: loaded.ReadAt, BrokerVersion: loaded.Version, Findings: []catalog.Finding{}},
 		opts:    opts, facts: found, live: !loaded.ReadAt.IsZero(),
-		consumers: map[topology.Ref][]consumer{}, events: map[catalog.EventRef]*event{},
+		consumers: map[topology.Ref][]consumer{}, events: map[catalog.EventRef]*event{}, observed: map[string]bool{},
 	}
-	loaded, g.instances = groupTransientQueues(loaded, found.Services)
+	for _, s := range found.Services {
+		g.observed[s.Name] = s.Observed
+	}
+	loaded, groups := groupQueues(loaded, found.Services)
+	g.instances = groups.sizes()
 	g.placeServices(loaded)
-	loaded.Add(g.declared())
+	knowsVhosts := len(loaded.Exchanges)+len(loaded.Bindings) > 0
+	if loaded.Add(g.declared()); opts.Traffic != nil {
+		g.placeSightings(loaded, knowsVhosts)
+		loaded.Bindings = append(loaded.Bindings, g.observedBindings(loaded)...)
+	}
 	g.Catalog.Problems = slices.Concat(g.refusals(loaded), g.refusedBindings(loaded), g.unwritable())
 	g.network = routing.New(loaded)
 	g.failure = g.findFailurePath()
@@ -82,7 +99,9 @@ func Build(found facts.Facts, loaded topology.Topology, opts Options) *Graph {
 	g.readDirectives()
 	g.findEvents()
 	g.describeTopology()
+	g.deadLetters = sync.OnceValue(g.findDeadLetters)
 	g.describeCode(loaded.Unseen)
+	g.describeNumbers(loaded, groups)
 	return g
 }
 
@@ -96,7 +115,7 @@ func (g *Graph) describeCode(unseen []facts.Problem) {
 	slices.SortStableFunc(c.Unreached, func(a, b catalog.Note) int { return a.At.Compare(b.At) })
 	c.Services, c.Types, c.Unresolved = []*catalog.Service{}, []catalog.Type{}, []catalog.Unresolved{}
 	for _, s := range g.facts.Services {
-		c.Services = append(c.Services, &catalog.Service{Name: s.Name, Dir: s.Dir, Language: s.Language, Declared: s.Declared, Unstarted: notes(s.Unstarted)})
+		c.Services = append(c.Services, &catalog.Service{Name: s.Name, Dir: s.Dir, Language: s.Language, Declared: s.Declared, Observed: s.Observed, Unstarted: notes(s.Unstarted)})
 		for _, u := range s.Unresolved {
 			if !g.settled(s, u) {
 				c.Unresolved = append(c.Unresolved, catalog.Unresolved{

@@ -14,7 +14,7 @@ import (
 
 // groupTransientQueues makes one queue of the exclusive and server-named queues
 // that have the same bindings: each is one connection of the same subscriber.
-func groupTransientQueues(t topology.Topology, services []facts.Service) (topology.Topology, map[topology.Ref]int) {
+func groupTransientQueues(t topology.Topology, services []facts.Service) (topology.Topology, queueGroups) {
 	named := map[string]bool{} // a queue that the code names keeps its name
 	for _, s := range services {
 		for _, name := range queueNames(s) {
@@ -32,7 +32,7 @@ func groupTransientQueues(t topology.Topology, services []facts.Service) (topolo
 			bindingsOf[b.Target()] = append(bindingsOf[b.Target()], b.Exchange+" "+generatedName.ReplaceAllString(b.Key.Text, "{id}"))
 		}
 	}
-	groupOf, instances := map[topology.Ref]string{}, map[topology.Ref]int{}
+	groupOf := queueGroups{}
 	for ref, bindings := range bindingsOf {
 		slices.Sort(bindings)
 		const shown = 3
@@ -40,8 +40,7 @@ func groupTransientQueues(t topology.Topology, services []facts.Service) (topolo
 			rest := crc32.ChecksumIEEE([]byte(strings.Join(bindings[shown:], "\n"))) // keeps apart groups that begin alike
 			bindings = append(bindings[:shown:shown], fmt.Sprintf("and %d more, %08x", len(bindings)-shown, rest))
 		}
-		groupOf[ref] = "(temporary: " + strings.TrimSpace(cmp.Or(strings.Join(bindings, ", "), "unbound")) + ")"
-		instances[topology.Ref{Vhost: ref.Vhost, Name: groupOf[ref]}]++
+		groupOf[ref] = transientPrefix + strings.TrimSpace(cmp.Or(strings.Join(bindings, ", "), "unbound")) + ")"
 	}
 	t.Queues, t.Bindings = slices.Clone(t.Queues), slices.Clone(t.Bindings)
 	for i, q := range t.Queues {
@@ -55,8 +54,10 @@ func groupTransientQueues(t topology.Topology, services []facts.Service) (topolo
 			t.Bindings[i].Destination, t.Bindings[i].Key = group, facts.Name{Text: key, Template: key != b.Key.Text}
 		}
 	}
-	return t, instances
+	return t, groupOf
 }
+
+const transientPrefix = "(temporary: "
 
 var generatedName = regexp.MustCompile(`amq\.gen-[\w-]+|[0-9a-fA-F]{8}(-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}`)
 

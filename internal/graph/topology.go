@@ -141,7 +141,7 @@ func (g *Graph) describePolicies() {
 func (g *Graph) describeQueue(q *routing.Queue) *catalog.Queue {
 	described := &catalog.Queue{
 		Vhost: q.Vhost, Name: q.Name, Type: q.Type, Durable: q.Durable, Role: g.failure.roles[q], Instances: g.instances[q.Ref],
-		Template: g.templates[q.Name], AllArguments: q.Whole, Arguments: routing.Compared(q.Arguments), Attended: q.Attended,
+		Template: g.templates[q.Name] || q.Member != "", AllArguments: q.Whole, Arguments: routing.Compared(q.Arguments),
 		DeadLettersLost: g.lostDeadLetters(q),
 		Settings:        settings(q.Settings, q.Origins), Origins: origins(q.Origins),
 	}

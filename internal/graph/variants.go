@@ -17,6 +17,8 @@ type variant struct {
 	headers *facts.Headers
 	// sent holds the publishes that send it.
 	sent []publish
+	// seen is set where none is in sight, but traffic shows that one exists.
+	seen bool
 }
 
 // message gives what routing needs of a variant of an event.

@@ -75,9 +75,11 @@ func againstRevision(ctx context.Context, in Input, base Base, chosen rules.Sett
 	}
 	defer func() { err = errors.Join(err, copied.Remove()) }()
 
-	// Both sides get one topology.
+	// Both sides get one topology, and one recording.
 	var piped bytes.Buffer
-	in.Readings, in.Stdin, in.memos = &broker.Cache{}, io.TeeReader(in.Stdin, &piped), memos{}
+	if in.Readings, in.Recorded, in.memos = (&broker.Cache{}), (&Recorded{}), (memos{}); slices.Contains(in.Config.Definitions, "-") {
+		in.Stdin = io.TeeReader(in.Stdin, &piped)
+	}
 	if head, err = catalogue(ctx, in); err != nil {
 		return nil, err
 	}
@@ -87,6 +89,7 @@ func againstRevision(ctx context.Context, in Input, base Base, chosen rules.Sett
 	if err == nil {
 		// The base's configuration has no say in where credentials go.
 		earlier.Broker, earlier.Readings, earlier.Stdin, earlier.Progress = in.Broker, in.Readings, &piped, in.Progress
+		earlier.Recorded, earlier.Config.Traffic = in.Recorded, in.Config.Traffic
 		earlier.memos = in.memos.reuse(in, earlier, copied.Changed)
 		scanned, err = catalogue(ctx, earlier)
 	}

@@ -2,6 +2,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/document"
 	"github.com/evcatalog/evcatalog/internal/graph"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/model/topology"
 	"github.com/evcatalog/evcatalog/internal/pipeline/about"
 	"github.com/evcatalog/evcatalog/internal/repo/confine"
@@ -31,7 +33,9 @@ type Input struct {
 	Broker broker.Connection
 	// Readings, if set, spares the broker when runs follow each other.
 	Readings *broker.Cache
-	// Stdin is read for definitions named "-".
+	// Recorded, if set, does the same for the traffic.
+	Recorded *Recorded
+	// Stdin is read for definitions or traffic named "-".
 	Stdin    io.Reader
 	Progress func(status string)
 	// Confined keeps the scan from following a replace directive out of the checkout.
@@ -71,13 +75,26 @@ func Run(ctx context.Context, in Input) (*Result, error) {
 	}
 	g, err := catalogue(ctx, in)
 	if err == nil {
+		g.settings = chosen
 		rules.Check(g.Catalog, chosen)
 	}
 	return g, err
 }
 
+// Refresh reads the broker's numbers again, and nothing else, for a result of Run.
+func Refresh(ctx context.Context, in Input, result *Result) error {
+	in.Readings, in.Config.Definitions = nil, nil
+	reading, err := Topology(ctx, in)
+	if err == nil {
+		result.Graph.Refresh(reading)
+		rules.Check(result.Catalog, result.settings)
+	}
+	return err
+}
+
 // catalogue is Run without the findings.
 func catalogue(ctx context.Context, in Input) (*Result, error) {
+	in.Recorded = cmp.Or(in.Recorded, &Recorded{})
 	loaded, err := Topology(ctx, in)
 	if err != nil {
 		return nil, err
@@ -95,6 +112,7 @@ func Definitions(ctx context.Context, in Input) (topology.Topology, error) {
 	if err != nil || !in.ReadsCode() {
 		return loaded, err
 	}
+	in.Config.Traffic = nil
 	g, err := join(ctx, in, loaded)
 	if err != nil {
 		return loaded, err
@@ -111,19 +129,24 @@ func join(ctx context.Context, in Input, loaded topology.Topology) (*Result, err
 	}
 	read.Facts = read.config.Declare(read.Facts)
 	c, found := read.config, read.Facts
-	if in.ReadsCode() { // otherwise no entry under services: could match
+	if in.Broker.URL == "" && len(c.Definitions) == 0 {
+		loaded = discovered(in, found.Definitions)
+	}
+	recorded, err := in.Recorded.read(ctx, in, found, loaded)
+	if err != nil {
+		return nil, err
+	}
+	found.Services, recorded = withObservedServices(found.Services, recorded, c)
+	if in.ReadsCode() || recorded != nil { // otherwise no entry under services: could match
 		if found, err = c.Apply(found); err == nil {
-			err = c.CheckExpected(found.Services)
+			err = c.CheckExpected(slices.DeleteFunc(slices.Clone(found.Services), func(s facts.Service) bool { return s.Observed }))
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	if in.Broker.URL == "" && len(c.Definitions) == 0 {
-		loaded = discovered(in, found.Definitions)
-	}
 	in.Progress("routing events")
-	g := graph.Build(found, loaded, graph.Options{Vhost: c.Vhost, Exchange: c.Exchange, Retired: c.Retired})
+	g := graph.Build(found, loaded, graph.Options{Vhost: c.Vhost, Exchange: c.Exchange, Retired: c.Retired, Traffic: recorded})
 	result := &Result{Graph: g, joined: read.joined}
 	if read.joined != nil {
 		g.Catalog.Replaced = read.joined.Replaced

@@ -16,6 +16,8 @@ type Result struct {
 	// links is nil without Input.WithContext, and joined without stored facts.
 	links  about.SourceLinks
 	joined *snapshot.System
+	// settings are those that Run judged by.
+	settings rules.Settings
 }
 
 // SourceLink gives the URL of a position at the scanned commit, or "" if there is none.

@@ -134,7 +134,7 @@ func (n *Network) addQueue(q topology.Queue) {
 	m.text("type", &known.Type, q.Type)
 	m.common(&known.Durable, q.Durable, &known.Arguments, q.Arguments)
 	known.Exclusive, known.AutoDelete = known.Exclusive || q.Exclusive, known.AutoDelete || q.AutoDelete
-	known.Whole, known.Attended = known.Whole || q.Whole, cmp.Or(known.Attended, q.Attended)
+	known.Whole, known.Member = known.Whole || q.Whole, cmp.Or(known.Member, q.Member)
 	known.Origins = addOrigins(known.Origins, q.Origins)
 }
 

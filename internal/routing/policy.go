@@ -106,7 +106,7 @@ func (n *Network) applyPolicies(t topology.Topology) {
 	for _, q := range n.Queues {
 		declared, _ := q.Arguments.Text("x-queue-type")
 		q.Type = cmp.Or(declared, q.Type, defaultType[q.Vhost], "classic")
-		if q.Settings = n.effective(n.policies[q.Vhost], q.Type, q.Name, q.Arguments); q.Type == "stream" {
+		if q.Settings = n.effective(n.policies[q.Vhost], q.Type, cmp.Or(q.Member, q.Name), q.Arguments); q.Type == "stream" {
 			delete(q.Settings, DeadLetterExchange)
 		}
 	}

@@ -14,7 +14,7 @@ const NoService = "no scanned code touches AMQP, or no program runs the code tha
 	"pass --tags if a build tag selects the broker, or describe your client library under libraries: in evcatalog.yaml"
 
 // NoParser says why a scan has left out whole applications.
-const NoParser = "this build of evcatalog cannot read PHP or Java. " +
+const NoParser = "this build of evcatalog reads only Go. " +
 	"Install a C compiler and build it with CGO_ENABLED=1, or name only the folders of the Go services"
 
 func lacksParser(c *catalog.Catalog) bool {
@@ -56,7 +56,7 @@ func Conclusive(c *catalog.Catalog, severities map[string]catalog.Severity) erro
 	if i := slices.IndexFunc(c.Findings, func(f catalog.Finding) bool { return f.Inconclusive }); i >= 0 {
 		return fmt.Errorf("not every service was checked: %s cannot be read. Correct it, or exclude its service in evcatalog.yaml", c.Findings[i].At.File)
 	}
-	if len(c.Services) == 0 {
+	if scannedServices(c) == 0 && c.Summary.Unhandled == 0 {
 		return errors.New("nothing was checked: " + whyNoService(c))
 	}
 	concerned := func(name string) bool { return c.Focus == "" || name == c.Focus }

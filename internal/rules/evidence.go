@@ -3,9 +3,11 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 // evidence says how much of the system is in sight. That something is missing
@@ -19,6 +21,8 @@ type evidence struct {
 	bindsUnseen map[string]bool
 	// unread names the services and the files that were left out.
 	unread []string
+	// scanned counts the services whose code or description was read.
+	scanned int
 }
 
 // unseen is a kind of unresolved fact, on one exchange or anywhere.
@@ -35,7 +39,10 @@ const (
 
 func (s *system) weighEvidence() {
 	s.live, s.filed, s.hidden = map[string]bool{}, map[string]bool{}, map[unseen]bool{}
-	s.bindsUnseen = map[string]bool{}
+	s.bindsUnseen, s.scanned = map[string]bool{}, scannedServices(s.Catalog)
+	for _, service := range s.Services {
+		s.bindsUnseen[service.Name] = service.Observed
+	}
 	filesBind := false
 	for _, e := range s.Exchanges {
 		s.live[e.Vhost] = s.live[e.Vhost] || e.Origins.Has(catalog.FromBroker)
@@ -103,11 +110,43 @@ func (s *system) orRemove(advice, removal, kind, exchange string) string {
 	return advice + ", or " + removal
 }
 
+// longIdle is longer than the pause of a nightly job.
+const longIdle = 25 * time.Hour
+
+// orDelete completes advice about a queue that nothing consumes. Only one that the broker shows to be idle may go.
+func (s *system) orDelete(advice string, q *catalog.Queue) string {
+	switch live, idle := q.Live, prose.Duration(q.Live.Idle()); {
+	case live == nil && len(s.unread) > 0:
+		return s.orRemove(advice, "", consumers, "")
+	case live == nil && s.live[q.Vhost]:
+		return advice + ". The broker does not say whether it is in use"
+	case live == nil:
+		return advice + ". To see whether it is in use, pass --broker"
+	case topology.Positive(live.Consumers):
+		return advice + ". Keep the queue: something consumes it"
+	case topology.Positive(live.PublishRate):
+		return advice + ". Keep the queue: messages are arriving"
+	case live.IdleSeconds == nil:
+		return advice + ". Keep the queue: the broker does not show it to be idle"
+	case live.Idle() < longIdle:
+		return advice + ". Keep the queue for now: it has been idle for only " + idle
+	case topology.Positive(live.Ready):
+		return s.orRemove(advice, "look at its messages and then delete it: it has been idle for "+idle, consumers, "")
+	default:
+		return s.orRemove(advice, "delete it: it is empty, and has been idle for "+idle, consumers, "")
+	}
+}
+
 // topologyKnown reports whether a vhost's bindings and policies were read from where they are kept.
 func (s *system) topologyKnown(vhost string) bool { return s.live[vhost] || s.filed[vhost] }
 
 // severalServices reports whether the scan covers more than one service's repository would.
-func (s *system) severalServices() bool { return len(s.Services) > 1 }
+func (s *system) severalServices() bool { return s.scanned > 1 }
+
+// scannedServices leaves out those that only traffic shows, as that never proves that something is missing.
+func scannedServices(c *catalog.Catalog) int {
+	return len(slices.DeleteFunc(slices.Clone(c.Services), func(s *catalog.Service) bool { return s.Observed }))
+}
 
 // working reports whether a queue gets ordinary work and keeps it: not replies,
 // dead letters or a stream, and not for one connection only.
@@ -117,7 +156,7 @@ func working(q *catalog.Queue) bool {
 
 // consumed takes a queue for consumed if the scan shows it or, with no code scanned, nothing speaks against it.
 func (s *system) consumed(q *catalog.Queue) bool {
-	return len(q.Consumers) > 0 || len(s.Services) == 0 && q.Role == "" && (q.Attended == nil || *q.Attended)
+	return len(q.Consumers) > 0 || s.scanned == 0 && q.Role == "" && (q.Attended == nil || *q.Attended)
 }
 
 // inferred reports whether no source states an item outright.

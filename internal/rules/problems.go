@@ -26,13 +26,13 @@ var refusedDeclaration = Rule{
 var incompleteInput = Rule{
 	ID:       "incomplete-input",
 	Severity: catalog.Warning,
-	Summary:  "Part of the source code or of the topology could not be read.",
+	Summary:  "Part of the source code, the topology or the traffic could not be read.",
 	Explanation: "The cause is a language or a client that is not read, a build tag, a syntax or type error, missing generated code, a malformed directive, " +
 		"a limit of the scan, or something that the broker's user may not see. The rest was still read. Where a service's own source or settings do not " +
 		"parse, `check` exits 2 unless it has found an error. It is a note for a limit that you may well have chosen.",
 	Fix: "Correct the file, generate the missing code before the check, or give the broker's user the permission. " +
 		"Describe a service that cannot be read under `services` in `evcatalog.yaml`.",
-	check: problemsOf("", catalog.InSource, catalog.InTopology),
+	check: problemsOf("", catalog.InSource, catalog.InTopology, catalog.InTraffic),
 }
 
 var topologyConflict = Rule{

@@ -13,7 +13,7 @@ var unconsumedQueue = Rule{
 	Summary:  "A queue has no consumer.",
 	Explanation: "Its messages pile up until they expire or the broker blocks publishers. The rule needs a live broker that shows no consumer, " +
 		"or several scanned services of which one declares the queue and none consumes it. Streams and the failure path are left out.",
-	Fix: "Consume the queue, or delete it.",
+	Fix: "Consume the queue. The finding advises deleting it only if a live broker shows that it has been idle for over a day.",
 	check: func(s *system) (findings []finding) {
 		drained := map[catalog.Ref]bool{}
 		for _, l := range s.Links {
@@ -34,7 +34,7 @@ var unconsumedQueue = Rule{
 			default:
 				continue
 			}
-			f.Fix = s.orRemove("scan its consumer too; if there is none, consume it", "delete it", consumers, "")
+			f.Fix = s.orDelete("scan its consumer too; if there is none, consume it", q)
 			f.causes = []cause{{queue: q, aspect: "consumer"}}
 			f.Fix += s.adviceFor(f.Service, advice{php: onlyPublishes})
 			findings = append(findings, f)

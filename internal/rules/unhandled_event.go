@@ -98,6 +98,9 @@ func (g gapFinder) describe(gap catalog.Receipt) finding {
 		p := senderOf(e, miss)
 		f.note(p.At, "published by "+p.Service)
 	}
+	if e.Traffic != nil {
+		f.note(catalog.At{}, "the traffic has "+prose.Amount(e.Traffic.Count, "such message"))
+	}
 	if defaults := defaultsOf(gap); len(defaults) > 0 {
 		f.note(catalog.At{}, "this rests on the default of "+strings.Join(defaults, " and "))
 	}

@@ -87,6 +87,11 @@ func (s *system) seesBindingsFor(e *catalog.Event, binders map[catalog.Ref][]str
 	if slices.ContainsFunc(s.missing[e], func(b *catalog.Binding) bool { return len(consumersOf(s.target(b))) > 0 }) && !e.Assumed {
 		return true // both ends are in sight, whatever else is not
 	}
+	if e.Traffic != nil && e.Traffic.Unroutable >= e.Traffic.Count {
+		return true
+	} else if e.Observed { // traffic also shows exchanges of which the code knows nothing
+		return s.topologyKnown(e.Vhost) && !e.Template
+	}
 	guessed := e.Assumed || s.Exchange[exchangeOf(e)].Template || !slices.ContainsFunc(e.Publishers, func(p catalog.Publisher) bool { return p.Inferred == "" })
 	if guessed || s.mayHaveMore(bindings, end.Name) || e.Template && e.Exchange == "" || e.Exchange == "" && s.mayHaveMore(consumers, "") {
 		return false

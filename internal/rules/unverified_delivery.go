@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
@@ -57,9 +58,14 @@ func (s *system) describeUnverified(receipts []catalog.Receipt) finding {
 		f.Involves = append(f.Involves, r.Event.PublisherNames()...)
 		f.causes = append(f.causes, cause{delivery: r.Delivery})
 	}
+	if slices.ContainsFunc(s.Services, func(known *catalog.Service) bool { return known.Name == d.Service && known.Observed }) && !d.Presumed {
+		f.Service, f.Message = d.Service, fmt.Sprintf("%s receives %s from %s, but only traffic shows that service", d.Service, prose.List(events), d.Queue)
+		f.Fix = "scan it too, or describe it in evcatalog.yaml; if it is a scanned service under another name, give it that with rename"
+		return f
+	}
 	if d.Presumed {
 		f.Message = fmt.Sprintf("%s receives %s, but no scanned service consumes it", d.Queue, prose.List(events))
-		f.Fix = s.orRemove("scan its consumer too, or describe it in evcatalog.yaml", "if there is none remove the queue", consumers, "")
+		f.Fix = s.orDelete("scan its consumer too, or describe it in evcatalog.yaml", q)
 		f.causes = append(f.causes, cause{queue: q, aspect: "consumer"})
 		if declarers := q.Origins.Services(); len(declarers) > 0 {
 			f.Fix += s.adviceFor(declarers[0], advice{php: onlyPublishes})

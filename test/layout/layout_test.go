@@ -28,10 +28,11 @@ var mayImport = map[string]string{
 	"diff":     "base model routing",
 	"scan":     "base model repo",
 	"broker":   "base model repo routing",
+	"traffic":  "base model",
 	"graph":    "base model config routing scan/lexicon",
 	"rules":    "base model config routing diff",
 	"render":   "base model repo document routing diff rules",
-	"pipeline": "base model repo config document scan broker graph diff rules",
+	"pipeline": "base model repo config document scan broker traffic graph diff rules",
 }
 
 // mustNotImport holds the boundaries within a folder.

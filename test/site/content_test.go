@@ -107,7 +107,7 @@ func TestFailurePathOfAFramework(t *testing.T) {
 		t.Skip("this build does not read PHP")
 	}
 	const recovery = `billing retries it 3 times, then sends it to the failure transport "failed"`
-	s.says(t, "events/app.events/order.refunded.html", "billing.events "+recovery+". shipping.events")
+	s.says(t, "events/app.events/order.refunded.html", "billing.events "+recovery+". loyalty")
 	if a := must(s.graph.Explain("app.events", "order.refunded", nil)).Arrivals[0]; !a.Kept || !slices.Equal(a.Recovery, []string{recovery}) {
 		t.Errorf("route says %+v", a)
 	}

@@ -23,6 +23,9 @@ type Catalog struct {
 	BrokerVersion string `json:"brokerVersion,omitempty"`
 	Context
 	Summary    Summary           `json:"summary"`
+	Alerts     []Alert           `json:"alerts,omitempty"`
+	LiveVhosts []Vhost           `json:"vhosts,omitempty"`
+	Traffic    *Traffic          `json:"traffic,omitempty"`
 	Services   []*Service        `json:"services"`
 	Exchanges  []*Exchange       `json:"exchanges"`
 	Queues     []*Queue          `json:"queues"`
@@ -65,7 +68,7 @@ type Summary struct {
 
 // Count adds a delivery.
 func (s *Summary) Count(e *Event, d *Delivery) {
-	if len(e.Publishers) == 0 && (d.Verdict == facts.Handled || d.Verdict == facts.CatchAll) {
+	if !e.Published() && (d.Verdict == facts.Handled || d.Verdict == facts.CatchAll) {
 		s.Unpublished++
 	}
 	switch s.Deliveries++; d.Verdict {
@@ -134,6 +137,8 @@ type Service struct {
 	Language string `json:"language"`
 	// Declared is set where the configuration says what it does, in whole or in part.
 	Declared bool `json:"declared,omitempty"`
+	// Observed is set for one that only traffic shows.
+	Observed bool `json:"observed,omitempty"`
 	// Owners come from the configuration, else from CODEOWNERS.
 	Owners []string  `json:"owners,omitempty"`
 	Readme *Document `json:"readme,omitempty"`
@@ -185,6 +190,8 @@ const (
 	InSource ProblemKind = "source"
 	// InTopology kept some of a broker or a file from being read.
 	InTopology ProblemKind = "topology"
+	// InTraffic kept some recorded messages from being counted.
+	InTraffic ProblemKind = "traffic"
 	// Conflict is a disagreement between sources or policies.
 	Conflict ProblemKind = "conflict"
 	// Refusal is a declaration in the code that the broker would not accept.

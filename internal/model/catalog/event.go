@@ -67,7 +67,10 @@ type Event struct {
 	// Assumed is set where only a matching binding suggests the exchange.
 	Assumed bool `json:"assumed,omitempty"`
 	// Unused is set for a constant that nothing publishes or binds.
-	Unused   bool      `json:"unused,omitempty"`
+	Unused bool `json:"unused,omitempty"`
+	// Observed is set where traffic shows it, and neither a publish in the code nor the contracts do.
+	Observed bool      `json:"observed,omitempty"`
+	Traffic  *Seen     `json:"traffic,omitempty"`
 	Constant *Constant `json:"constant,omitempty"`
 	// Contract is set where the contracts declare the key.
 	Contract bool   `json:"contract,omitempty"`
@@ -120,7 +123,10 @@ func (c *Catalog) EventsAndTypes() (all []*Event) {
 func (e *Event) Name() facts.Name { return facts.Name{Text: e.Key, Template: e.Template} }
 
 // Known reports whether more than a binding shows that the event exists.
-func (e *Event) Known() bool { return e.Contract || len(e.Publishers) > 0 }
+func (e *Event) Known() bool { return e.Contract || e.Published() }
+
+// Published reports whether code or traffic shows it being sent. Traffic may not say by whom.
+func (e *Event) Published() bool { return len(e.Publishers) > 0 || e.Traffic != nil }
 
 // Unrouted is where an event finds no binding.
 type Unrouted struct {
@@ -147,6 +153,8 @@ type Publisher struct {
 	facts.Sending
 	// Failed is set where a consumer sends on a message that it could not handle.
 	Failed bool `json:"failed,omitempty"`
+	// Observed is set where only traffic shows that the service sends this key.
+	Observed bool `json:"observed,omitempty"`
 	// Constant is the one that this call takes the key from.
 	Constant *Constant `json:"constant,omitempty"`
 }
@@ -166,9 +174,10 @@ type Delivery struct {
 	// Conditional is set where arriving depends on something known only at run time.
 	Conditional bool `json:"conditional,omitempty"`
 	// Doubt says what an unhandled verdict rests on that is not proven.
-	Doubt string `json:"doubt,omitempty"`
-	State State  `json:"state,omitempty"`
-	Via   []Hop  `json:"via"`
+	Doubt   string `json:"doubt,omitempty"`
+	State   State  `json:"state,omitempty"`
+	Traffic *Seen  `json:"traffic,omitempty"`
+	Via     []Hop  `json:"via"`
 	// Decodes holds the IDs of the types that the handler reads the body into.
 	Decodes []string `json:"decodes,omitempty"`
 	// Missed holds each type of message under the key that has no handler.

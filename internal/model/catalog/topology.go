@@ -8,11 +8,12 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/model/topology"
 )
 
 // Origin is one place that holds an exchange, a queue or a binding.
 type Origin struct {
-	// Source is "broker", "file" or "code".
+	// Source is "broker", "file", "code" or "traffic".
 	Source  string `json:"source"`
 	Service string `json:"service,omitempty"`
 	Evidence
@@ -92,9 +93,10 @@ type Exchange struct {
 	// Arguments holds those that must be the same when it is declared again.
 	Arguments facts.Arguments `json:"arguments,omitempty"`
 	// DeadLetter is set for an exchange that serves only the failure path.
-	DeadLetter bool     `json:"deadLetter,omitempty"`
-	Settings   Settings `json:"settings,omitempty"`
-	Origins    Origins  `json:"origins,omitempty"`
+	DeadLetter bool                      `json:"deadLetter,omitempty"`
+	Settings   Settings                  `json:"settings,omitempty"`
+	Origins    Origins                   `json:"origins,omitempty"`
+	Live       *topology.ExchangeNumbers `json:"live,omitempty"`
 }
 
 // Role is a queue's place on the failure path.
@@ -129,7 +131,7 @@ type Queue struct {
 	Role     Role  `json:"role,omitempty"`
 	// Replies is set for a queue that only gets the answers to requests.
 	Replies bool `json:"replies,omitempty"`
-	// Instances counts the exclusive or server-named queues that this one stands for.
+	// Instances counts the queues that this one stands for: one for each connection, user or device.
 	Instances int        `json:"instances,omitempty"`
 	Consumers []Consumer `json:"consumers,omitempty"`
 	// PresumedOwner comes from the name, where no consumer is in sight.
@@ -138,8 +140,9 @@ type Queue struct {
 	// DeadLettersTo names the queues that a rejected message can reach next.
 	DeadLettersTo []string `json:"deadLettersTo,omitempty"`
 	// DeadLettersLost holds the keys under which a rejected message reaches no queue.
-	DeadLettersLost []string `json:"deadLettersLost,omitempty"`
-	Origins         Origins  `json:"origins,omitempty"`
+	DeadLettersLost []string               `json:"deadLettersLost,omitempty"`
+	Origins         Origins                `json:"origins,omitempty"`
+	Live            *topology.QueueNumbers `json:"live,omitempty"`
 }
 
 // Consumer is a service's subscription to a queue.

@@ -71,6 +71,8 @@ type Service struct {
 	Unresolved []Unresolved `json:"unresolved,omitempty"`
 	// Unstarted holds each place where it would subscribe a handler, with the name of the function there that nothing calls.
 	Unstarted []Step `json:"unstarted,omitempty"`
+	// Observed is set for one that only traffic shows. No facts file holds such a one.
+	Observed bool `json:"-"`
 	// Vhost is the one that its settings name, which a deployment may well override.
 	Vhost string `json:"vhost,omitempty"`
 	// VhostIsSet is true where that is more than a default.
@@ -95,7 +97,7 @@ func (s *Service) Absorb(other Service) {
 	s.Consumers = append(s.Consumers, other.Consumers...)
 	s.Unresolved = append(s.Unresolved, other.Unresolved...)
 	s.Unstarted = append(s.Unstarted, other.Unstarted...)
-	s.Declared = s.Declared || other.Declared
+	s.Declared, s.Observed = s.Declared || other.Declared, s.Observed && other.Observed
 }
 
 // Clone gives a copy that shares nothing, as later phases change facts in place.

@@ -21,7 +21,8 @@ type Topology struct {
 	Policies  []Policy
 	Links     []Link
 	// ReadAt is when a live broker was read; it is zero if none was.
-	ReadAt time.Time
+	ReadAt  time.Time
+	Numbers Numbers
 	// Version is RabbitMQ's, where a source tells it.
 	Version string
 	// Unseen says what a source holds that could not be read from it.
@@ -39,7 +40,7 @@ func (t *Topology) Add(other Topology) {
 	t.Unseen = append(t.Unseen, other.Unseen...)
 	t.Version = cmp.Or(t.Version, other.Version)
 	if !other.ReadAt.IsZero() {
-		t.ReadAt = other.ReadAt
+		t.ReadAt, t.Numbers = other.ReadAt, other.Numbers
 	}
 }
 
@@ -51,6 +52,8 @@ const (
 	FromBroker Source = "broker"
 	FromFile   Source = "file"
 	FromCode   Source = "code"
+	// FromTraffic is for a binding that only a recorded delivery shows.
+	FromTraffic Source = "traffic"
 )
 
 // Origin is one place that holds an item.
@@ -91,9 +94,9 @@ type Queue struct {
 	Arguments  facts.Arguments
 	// Whole is set where the source shows every flag and argument.
 	Whole bool
-	// Attended says whether a consumer is connected, if a live broker tells.
-	Attended *bool
-	Origins  []Origin
+	// Member is the name of one of the queues that this one stands for, which policies are matched against.
+	Member  string
+	Origins []Origin
 }
 
 // DestinationType says what a binding leads to.

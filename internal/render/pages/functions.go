@@ -19,14 +19,18 @@ import (
 func (l *linker) functions() template.FuncMap {
 	return template.FuncMap{
 		"site": func() *site { return l.site }, "root": func() string { return l.root },
-		"ref":        func(vhost, name string) catalog.Ref { return catalog.Ref{Vhost: vhost, Name: name} },
-		"toService":  func(name string) template.HTML { return l.toService(name).HTML() + l.declaredTag(name) },
+		"ref":       func(vhost, name string) catalog.Ref { return catalog.Ref{Vhost: vhost, Name: name} },
+		"toService": func(name string) template.HTML { return l.toService(name).HTML() + l.evidenceTag(name) },
+		"traffic":   func() string { return report.Traffic(l.Catalog) },
+		"moment":    moment, "amount": prose.Amount, "number": prose.Number,
+		"queueReadings": queueReadings, "exchangeReadings": exchangeReadings, "vhostReadings": vhostReadings,
+		"firstAlerts": firstOf[catalog.Alert](6), "firstEvents": firstOf[catalog.EventRef](6),
 		"unread":     func() string { return report.Unread(l.Catalog) },
 		"toEvent":    func(e catalog.EventRef) template.HTML { return l.toEvent(e).styled(asKey) },
 		"toQueue":    func(vhost, name string) template.HTML { return l.toQueue(vhost, name).HTML() },
 		"toExchange": func(vhost, name string) template.HTML { return l.toExchange(vhost, name).HTML() },
 		"toNode":     func(n diagram.Node) template.HTML { return l.toNode(n).HTML() },
-		"toReceiver": func(r catalog.Receipt) template.HTML { return l.toReceiver(r).HTML() + l.declaredTag(r.Service) },
+		"toReceiver": func(r catalog.Receipt) template.HTML { return l.toReceiver(r).HTML() + l.evidenceTag(r.Service) },
 		"toDocument": func(d catalog.Document) template.HTML { return link{d.Title, l.url(l.homeOf[d.File])}.HTML() },
 		"at":         l.at, "subjectsOf": l.subjectsOf, "document": l.document, "statsOf": l.statsOf, "endNode": diagram.EndNode,
 		"markdown": markdown.Comment, "count": prose.Count, "quoted": prose.QuotedList, "summary": summary, "table": table, "value": value,
@@ -36,11 +40,15 @@ func (l *linker) functions() template.FuncMap {
 	}
 }
 
-func (l *linker) declaredTag(service string) template.HTML {
-	if s := l.service[service]; s == nil || !s.Declared {
-		return ""
+// evidenceTag marks a service that is known by something other than its code.
+func (l *linker) evidenceTag(service string) template.HTML {
+	switch s := l.service[service]; {
+	case s != nil && s.Declared:
+		return ` <span class="tag" title="described in the configuration">declared</span>`
+	case s != nil && s.Observed:
+		return ` <span class="tag" title="Only traffic shows it">observed</span>`
 	}
-	return ` <span class="tag" title="described in the configuration">declared</span>`
+	return ""
 }
 
 func (l *linker) at(at catalog.At) template.HTML {

@@ -60,6 +60,8 @@ type figure struct {
 type Lookups interface {
 	// OnRejection follows a delivery that its consumer rejects.
 	OnRejection(catalog.Receipt) []catalog.DeadLettering
+	// DeadLettersIn gives the deliveries whose messages can end up in a queue after they have failed or expired.
+	DeadLettersIn(catalog.Ref) []catalog.Receipt
 	// SourceLink gives the URL of a position, or "" if there is none.
 	SourceLink(catalog.At) string
 }

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
@@ -15,6 +16,8 @@ type site struct {
 	Worst     catalog.Severity
 	Pressing  int
 	HasOwners bool
+	// HasNumbers is set if the broker gave any of a queue.
+	HasNumbers bool
 	// Pages holds the documents that are attached to nothing.
 	Pages []*catalog.Document
 
@@ -47,6 +50,7 @@ func newSite(c *catalog.Catalog, lookups Lookups) *site {
 		fact := e.Fact()
 		s.event[e.EventRef], s.versions[fact] = e, append(s.versions[fact], e)
 	}
+	s.HasNumbers = slices.ContainsFunc(c.Queues, func(q *catalog.Queue) bool { return q.Live != nil })
 	s.placeDocuments()
 	s.placeFindings()
 	return s
@@ -65,6 +69,9 @@ func (s *site) pages() []page {
 	}
 	if len(s.Documents) > 0 {
 		all = append(all, page{path: "docs", template: "docs", title: "Docs", section: "docs"})
+	}
+	if s.Traffic != nil {
+		all = append(all, page{path: "traffic", template: "traffic", title: "Traffic", section: "traffic", gather: (*linker).traffic})
 	}
 	for _, e := range s.EventsAndTypes() {
 		all = append(all, s.eventPage(e))

@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"slices"
+
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"
 )
@@ -11,6 +13,9 @@ type queueView struct {
 	Management string
 	Bindings   []*catalog.Binding
 	Receipts   []catalog.Receipt
+	// DeadLetters holds the deliveries whose messages can end up here.
+	DeadLetters []catalog.Receipt
+	Alerts      []catalog.Alert
 	// Sources holds the queues whose dead letters come here.
 	Sources []*catalog.Queue
 	Links   []catalog.Link
@@ -25,7 +30,8 @@ func (s *site) queuePage(q *catalog.Queue) page {
 			return &queueView{
 				subject: s.subjectAt(queuePath(ref)), Queue: q, Management: s.managementURL("queues", ref, q.Origins, q.Template),
 				Bindings: s.BindingsToQueue[ref], Receipts: catalog.WorstFirst(s.ReceiptsAt[ref]), Sources: s.DeadLettersFrom[ref],
-				Links: diagram.LinksAt(s.Index, diagram.Node{Kind: diagram.Queue, Ref: ref}),
+				Links: diagram.LinksAt(s.Index, diagram.Node{Kind: diagram.Queue, Ref: ref}), DeadLetters: s.lookups.DeadLettersIn(ref),
+				Alerts: slices.DeleteFunc(slices.Clone(s.Alerts), func(a catalog.Alert) bool { return a.Vhost != q.Vhost || a.Queue != q.Name }),
 			}
 		},
 	}

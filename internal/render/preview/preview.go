@@ -18,6 +18,8 @@ type Source struct {
 	Watched func() Watched
 	// Build's error is shown to readers, so it must hold no secret.
 	Build func(context.Context, publish.WriteFunc) error
+	// Refresh writes the site with newer numbers, from what the last build has read. It reports false if the site has none.
+	Refresh func(context.Context, publish.WriteFunc) (bool, error)
 	// Report hears of each build that changes what readers see.
 	Report func(error)
 }
@@ -37,28 +39,42 @@ func Serve(ctx context.Context, listener net.Listener, source Source) error {
 	return nil
 }
 
+// refreshEvery is twice the time in which a broker updates its numbers.
+const refreshEvery = 10 * time.Second
+
 func keepBuilt(ctx context.Context, source Source, h *handler) {
-	shown := &snapshot{}
+	shown, failed := &snapshot{}, false
 	// The stamp is taken before the build, so a change during one leads to another.
-	for stamp := source.Watched().stamp(); ; stamp = awaitChange(ctx, source.Watched, stamp) {
-		if ctx.Err() != nil {
-			return
-		}
+	for stamp, changed := source.Watched().stamp(), true; ctx.Err() == nil; {
 		var mu sync.Mutex // pages may be written in parallel
-		files := map[string][]byte{}
-		err := source.Build(ctx, func(path string, content []byte) error {
+		files, start := map[string][]byte{}, time.Now()
+		write := func(path string, content []byte) error {
 			mu.Lock()
 			defer mu.Unlock()
 			files[path] = bytes.Clone(content)
 			return nil
-		})
+		}
+		var err error
+		wrote := true
+		if changed {
+			err = source.Build(ctx, write)
+		} else {
+			wrote, err = source.Refresh(ctx, write)
+		}
 		if err != nil {
 			files = shown.files
 		}
-		if next := newSnapshot(files, err); next.version != shown.version && ctx.Err() == nil {
+		if next := newSnapshot(files, err); wrote && next.version != shown.version && ctx.Err() == nil {
 			shown = next
-			h.show(next)
-			source.Report(err)
+			if h.show(next); changed || failed != (err != nil) {
+				source.Report(err)
+			}
+			failed = err != nil
 		}
+		// A large site must not keep a core busy.
+		waiting, stop := context.WithTimeout(ctx, max(refreshEvery, 5*time.Since(start)))
+		next := awaitChange(waiting, source.Watched, stamp)
+		stamp, changed = next, next != stamp
+		stop()
 	}
 }

@@ -158,6 +158,9 @@ func (t *Terminal) summary(c *catalog.Catalog) {
 	if profiles := Profiles(c.Profiles); profiles != "" {
 		t.line(0, t.paint(plain, "%s", profiles))
 	}
+	for _, line := range running(c) {
+		t.line(0, t.paint(plain, "%s", line))
+	}
 	t.line(0, t.paint(plain, "%s%s", scope, Verified(c.Summary)))
 	if unread := Unread(c); unread != "" {
 		t.line(0, t.paint(plain, "not read: %s", unread))

@@ -32,3 +32,7 @@ var (
 )
 
 const participles = "*ed *sent *paid *built done *set"
+
+// Identity holds the run-time parts of a name that say whose message it is, or in which deployment, and not what has happened.
+var Identity = list("tells users or deployments apart",
+	has("id ids uuid guid user* tenant* org* account* customer* device* session* client email serial imsi iccid host* node instance env* namespace"))

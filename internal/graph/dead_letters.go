@@ -1,0 +1,46 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/routing"
+)
+
+// DeadLettersIn gives the deliveries whose messages can end up in a queue after they have failed or expired.
+func (g *Graph) DeadLettersIn(queue catalog.Ref) []catalog.Receipt { return g.deadLetters()[queue] }
+
+func (g *Graph) findDeadLetters() map[catalog.Ref][]catalog.Receipt {
+	sends := map[catalog.Ref]bool{}
+	for _, q := range g.Catalog.Queues {
+		sends[catalog.Ref{Vhost: q.Vhost, Name: q.Name}] = len(q.DeadLettersTo) > 0 && canDeadLetter(q)
+	}
+	landing := map[catalog.Ref][]catalog.Receipt{}
+	for _, e := range g.Catalog.Events {
+		for i, r := range e.Receipts() {
+			if !sends[r.QueueRef()] || i > 0 && e.Deliveries[i-1].Queue == r.Queue {
+				continue
+			}
+			var reached []string
+			for _, step := range g.OnRejection(r) {
+				reached = union(reached, step.Queues)
+			}
+			for _, name := range reached {
+				if ref := (catalog.Ref{Vhost: r.QueueRef().Vhost, Name: name}); name != r.Queue {
+					landing[ref] = append(landing[ref], r)
+				}
+			}
+		}
+	}
+	return landing
+}
+
+// canDeadLetter is false where no consumer rejects, and no message expires or overflows.
+func canDeadLetter(q *catalog.Queue) bool {
+	_, kept := q.Recovery()
+	rejects := !kept && (len(q.Consumers) == 0 || slices.ContainsFunc(q.Consumers, func(c catalog.Consumer) bool { return !facts.IsTrue(c.AutoAck) }))
+	return rejects || slices.ContainsFunc(q.Settings, func(s catalog.Setting) bool {
+		return s.Name == routing.MessageTTL || s.Name == "max-length" || s.Name == "max-length-bytes"
+	})
+}
