@@ -45,10 +45,15 @@ With --broker, its numbers are read again every ten seconds.`,
 		}
 		r := &rebuilder{cmd: cmd, from: from, dirs: dirs}
 		r.stdin = sync.OnceValues(func() ([]byte, error) { return textfile.ReadFrom(cmd.InOrStdin(), "standard input") })
-		return preview.Serve(cmd.Context(), listener, preview.Source{Watched: r.watched, Build: r.build, Refresh: r.refresh, Report: r.report})
+		return preview.Serve(cmd.Context(), listener, preview.Source{
+			Watched: r.watched, Build: r.build, Refresh: r.refresh, RefreshEvery: refreshEvery, Report: r.report,
+		})
 	}
 	return cmd
 }
+
+// refreshEvery is twice the time in which a broker updates its numbers.
+var refreshEvery = 10 * time.Second
 
 // rebuilder holds what one build of serve leaves to the next.
 type rebuilder struct {
@@ -82,7 +87,8 @@ func (r *rebuilder) refresh(ctx context.Context, write publish.WriteFunc) (hasNu
 	if r.live == nil {
 		return false, nil
 	}
-	r.input.Progress, r.input.Broker.Now = func(string) {}, time.Now()
+	r.input.Progress = func(string) {}
+	r.input.Broker.Now, _ = clock() // the build has read it
 	if err = pipeline.Refresh(ctx, r.input, r.live); err == nil {
 		err = pages.Write(ctx, r.live.Catalog, r.live, write, r.input.Progress)
 	}

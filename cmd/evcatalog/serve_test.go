@@ -2,7 +2,9 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -163,6 +165,7 @@ func TestServeReadsTheBrokerAndStandardInputOnce(t *testing.T) {
 	}))
 	defer management.Close()
 	t.Setenv("SOURCE_DATE_EPOCH", "1")
+	refreshAfter(t, time.Hour)
 	dir, broker := copyShop(t, "shop"), strings.Replace(management.URL, "//", "//reader:secret@", 1)+"/api/"
 	site := serve(t, `{"queues": [{"name": "piped", "vhost": "/"}]}`, dir, "--broker", broker, "--definitions", "-")
 	first := awaitPage(t, site+"catalog.json", "on.the.broker")
@@ -174,6 +177,49 @@ func TestServeReadsTheBrokerAndStandardInputOnce(t *testing.T) {
 	if strings.Replace(second, "  \"environment\": \"again\",\n", "", 1) != first || readings.Load() != 1 {
 		t.Errorf("after %d readings of the broker:\n%s", readings.Load(), second)
 	}
+}
+
+func refreshAfter(t *testing.T, pause time.Duration) {
+	usual := refreshEvery
+	refreshEvery = pause
+	t.Cleanup(func() { refreshEvery = usual })
+}
+
+func TestServeRefreshesNumbersWithoutScanning(t *testing.T) {
+	var numbers atomic.Value
+	numbers.Store("")
+	management := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		replies := map[string]string{
+			"/api/whoami": `{"name": "reader", "tags": ["monitoring"]}`, "/api/vhosts": `[{"name": "/"}]`,
+			"/api/queues//": fmt.Sprintf(`{"page_count": 1, "items": [{"name": "jobs"%s}]}`, numbers.Load()),
+		}
+		_, _ = io.WriteString(w, cmp.Or(replies[r.URL.Path], "[]"))
+	}))
+	defer management.Close()
+	refreshAfter(t, 50*time.Millisecond)
+	dir := copyShop(t, "shop")
+	site := serve(t, "", dir, "--broker", management.URL)
+	awaitPage(t, site+"index.html", "The broker gave no numbers")
+	if stored := awaitPage(t, site+"catalog.json", `"jobs"`); strings.Contains(stored, `"live": {`) {
+		t.Errorf("a number that was not given is there:\n%s", stored)
+	}
+	numbers.Store(`, "messages_ready": 41, "consumers": 0`)
+	evcatalog(t, exitFindings, "check", dir, "--broker", management.URL, "--config", quietRules(t), "--fail-on-alert")
+	if output := evcatalog(t, exitClean, "check", dir, "--broker", management.URL, "--config", quietRules(t)); !strings.Contains(output, "now: jobs holds 41") {
+		t.Errorf("got %s", output)
+	}
+	t.Setenv("PATH", "") // a scan needs the go command
+	numbers.Store(`, "messages_ready": 42, "consumers": 0`)
+	if page := awaitPage(t, site+"index.html", "jobs holds 42 messages with no consumer"); strings.Contains(page, `id="preview-failure"`) {
+		t.Error("the refresh has failed")
+	}
+}
+
+// quietRules gives a configuration under which the example passes.
+func quietRules(t *testing.T) string {
+	dir := t.TempDir()
+	save(t, dir, "quiet.yaml", "rules: {unhandled-event: warning}")
+	return filepath.Join(dir, "quiet.yaml")
 }
 
 func TestBrowserReloadsWhatServeRebuilds(t *testing.T) {

@@ -79,8 +79,8 @@ func expectRead(t *testing.T, conn Connection, vhost string) topology.Topology {
 			t.Errorf("%q is not among %q", want, describe(read))
 		}
 	}
-	if all, _ := json.Marshal(read); strings.Contains(string(all), secret) {
-		t.Errorf("the topology holds a secret: %s", all)
+	if all, err := json.Marshal(read); err != nil || strings.Contains(string(all), secret) {
+		t.Errorf("the topology holds a secret: %s, %v", all, err)
 	}
 	return read
 }

@@ -101,7 +101,8 @@ func (g *Graph) countTraffic() {
 func (g *Graph) publishedTemplates() map[topology.Ref][]*event {
 	templates := map[topology.Ref][]*event{}
 	for _, e := range g.sortedEvents() {
-		if ref := (topology.Ref{Vhost: e.Vhost, Name: e.Exchange}); e.Template && slices.ContainsFunc(e.Publishers, func(p catalog.Publisher) bool { return !p.Observed }) {
+		if ref := (topology.Ref{Vhost: e.Vhost, Name: e.Exchange}); e.Template &&
+			slices.ContainsFunc(e.Publishers, func(p catalog.Publisher) bool { return !p.Observed }) {
 			templates[ref] = append(templates[ref], e)
 		}
 	}
@@ -153,7 +154,7 @@ func (g *Graph) describeRecording(keyless map[string]int64) {
 	problems := slices.Clone(g.opts.Traffic.Problems)
 	for _, service := range slices.Sorted(maps.Keys(keyless)) {
 		problems = append(problems, facts.Problem{
-			Minor: true, Fix: "pika's instrumentation, for one, records none: add messaging.rabbitmq.destination.routing_key in a hook, or use the tracing plugin",
+			Minor: true, Fix: "add the attribute messaging.rabbitmq.destination.routing_key in a hook of its instrumentation, or use the tracing plugin",
 			Message: fmt.Sprintf("%s of %s had no routing key, so no event counts it", prose.Amount(keyless[service], "span"), cmp.Or(service, "a service")),
 		})
 	}

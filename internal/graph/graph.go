@@ -115,7 +115,9 @@ func (g *Graph) describeCode(unseen []facts.Problem) {
 	slices.SortStableFunc(c.Unreached, func(a, b catalog.Note) int { return a.At.Compare(b.At) })
 	c.Services, c.Types, c.Unresolved = []*catalog.Service{}, []catalog.Type{}, []catalog.Unresolved{}
 	for _, s := range g.facts.Services {
-		c.Services = append(c.Services, &catalog.Service{Name: s.Name, Dir: s.Dir, Language: s.Language, Declared: s.Declared, Observed: s.Observed, Unstarted: notes(s.Unstarted)})
+		c.Services = append(c.Services, &catalog.Service{
+			Name: s.Name, Dir: s.Dir, Language: s.Language, Declared: s.Declared, Observed: s.Observed, Unstarted: notes(s.Unstarted),
+		})
 		for _, u := range s.Unresolved {
 			if !g.settled(s, u) {
 				c.Unresolved = append(c.Unresolved, catalog.Unresolved{

@@ -86,7 +86,7 @@ func Refresh(ctx context.Context, in Input, result *Result) error {
 	in.Readings, in.Config.Definitions = nil, nil
 	reading, err := Topology(ctx, in)
 	if err == nil {
-		result.Graph.Refresh(reading)
+		result.Refresh(reading)
 		rules.Check(result.Catalog, result.settings)
 	}
 	return err

@@ -143,6 +143,11 @@ func (s *system) topologyKnown(vhost string) bool { return s.live[vhost] || s.fi
 // severalServices reports whether the scan covers more than one service's repository would.
 func (s *system) severalServices() bool { return s.scanned > 1 }
 
+// isObserved reports whether only traffic shows a service.
+func (s *system) isObserved(name string) bool {
+	return slices.ContainsFunc(s.Services, func(service *catalog.Service) bool { return service.Name == name && service.Observed })
+}
+
 // scannedServices leaves out those that only traffic shows, as that never proves that something is missing.
 func scannedServices(c *catalog.Catalog) int {
 	return len(slices.DeleteFunc(slices.Clone(c.Services), func(s *catalog.Service) bool { return s.Observed }))

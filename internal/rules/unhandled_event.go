@@ -92,6 +92,9 @@ func (g gapFinder) describe(gap catalog.Receipt) finding {
 		f.note(gap.Decider.At, gap.Decider.Message)
 		f.Fix = "finish the handler, or say that the event is dropped on purpose with //evcatalog:ignore KEY REASON"
 	}
+	if g.isObserved(gap.Service) {
+		f.Fix = "look in its log for why it fails; to have it checked, scan it or describe it in evcatalog.yaml"
+	}
 	if e.Constant != nil {
 		f.note(e.Constant.At, "declared as "+e.Constant.Name)
 	} else if len(e.Publishers) > 0 {

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/base/prose"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
@@ -58,7 +57,7 @@ func (s *system) describeUnverified(receipts []catalog.Receipt) finding {
 		f.Involves = append(f.Involves, r.Event.PublisherNames()...)
 		f.causes = append(f.causes, cause{delivery: r.Delivery})
 	}
-	if slices.ContainsFunc(s.Services, func(known *catalog.Service) bool { return known.Name == d.Service && known.Observed }) && !d.Presumed {
+	if s.isObserved(d.Service) && !d.Presumed {
 		f.Service, f.Message = d.Service, fmt.Sprintf("%s receives %s from %s, but only traffic shows that service", d.Service, prose.List(events), d.Queue)
 		f.Fix = "scan it too, or describe it in evcatalog.yaml; if it is a scanned service under another name, give it that with rename"
 		return f

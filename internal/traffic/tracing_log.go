@@ -3,7 +3,6 @@ package traffic
 import (
 	"encoding/json"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/evcatalog/evcatalog/internal/model/recording"
@@ -51,15 +50,8 @@ func (r *reader) readLogLine(record []byte) error {
 	return r.count(way, tally)
 }
 
-// logTime reads "2026-01-31 9:05:00:123", which is in UTC, or RFC 3339. It gives the zero time for anything else.
+// logTime gives the zero time for a text that is none.
 func logTime(text string) time.Time {
-	if strings.Count(text, ":") == 3 && !strings.Contains(text, "T") {
-		text = text[:strings.LastIndex(text, ":")]
-	}
-	for _, layout := range []string{time.DateTime, time.RFC3339} {
-		if at, err := time.Parse(layout, text); err == nil {
-			return at.UTC().Truncate(time.Second)
-		}
-	}
-	return time.Time{}
+	at, _ := time.Parse(time.RFC3339, text)
+	return at.UTC().Truncate(time.Second)
 }

@@ -80,11 +80,12 @@ var trafficFile = regexp.MustCompile(`(?i)\.(jsonl?|ndjson|log|otlp)([.-][\w.:-]
 
 func (r *reader) readFiles(ctx context.Context, root string, namer func(string) string) error {
 	info, err := os.Stat(root)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("there is no traffic at %s: check the path", root)
-	} else if err != nil {
+	case err != nil:
 		return err
-	} else if !info.IsDir() {
+	case !info.IsDir():
 		return r.readFile(ctx, root, namer(root))
 	}
 	var refusal error
@@ -98,7 +99,9 @@ func (r *reader) readFiles(ctx context.Context, root string, namer func(string) 
 			err = r.readFile(ctx, path, namer(path))
 			if other, isOther := errors.AsType[otherFormat](err); isOther { // a folder may hold anything else
 				refusal, err = cmp.Or(refusal, err), nil
-				r.Problems = append(r.Problems, facts.Problem{At: facts.Position{File: other.file}, Message: "not read: it " + other.is, Fix: other.fix, Minor: true})
+				r.Problems = append(r.Problems, facts.Problem{
+					At: facts.Position{File: other.file}, Message: "not read: it " + other.is, Fix: other.fix, Minor: true,
+				})
 			}
 		}
 		return err

@@ -124,11 +124,13 @@ func (n *Node) configure(path string, ports []int) error {
 		fmt.Sprint("RABBITMQ_CTL_DIST_PORT_MIN=", ports[4]), fmt.Sprint("RABBITMQ_CTL_DIST_PORT_MAX=", ports[4]),
 		"RABBITMQ_CONF_ENV_FILE=" + in("env.conf"), "RABBITMQ_CONFIG_FILE=" + in("rabbitmq.conf"),
 		"RABBITMQ_ENABLED_PLUGINS_FILE=" + in("plugins"), "RABBITMQ_MNESIA_BASE=" + in("data"), "RABBITMQ_LOG_BASE=" + in("log"),
+		fmt.Sprintf("RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS=-rabbitmq_tracing directory %q", in("traces")),
 	}
 	conf := fmt.Sprintf("listeners.tcp.1 = %s\nmanagement.tcp.ip = 127.0.0.1\nmanagement.tcp.port = %d\n", n.amqpAddress, ports[1])
+	conf += "management.rates_mode = detailed\n"
 	return errors.Join(
 		os.WriteFile(in("rabbitmq.conf"), []byte(conf), 0o600),
-		os.WriteFile(in("plugins"), []byte("[rabbitmq_management,rabbitmq_shovel,rabbitmq_federation].\n"), 0o600),
+		os.WriteFile(in("plugins"), []byte("[rabbitmq_management,rabbitmq_shovel,rabbitmq_federation,rabbitmq_tracing].\n"), 0o600),
 		os.WriteFile(in("env.conf"), nil, 0o600),
 	)
 }
@@ -229,4 +231,11 @@ func (n *Node) Version(t testing.TB) string {
 			t.Fatal(err)
 		}
 	}
+}
+
+// Trace starts the tracing plugin on a vhost, and gives the file that it writes.
+func (n *Node) Trace(t testing.TB, vhost string) (path string) {
+	t.Helper()
+	n.send(t, http.MethodPut, "traces/"+url.PathEscape(vhost)+"/recording", []byte(`{"format": "json", "pattern": "#"}`))
+	return filepath.Join(n.dir, "traces", "recording.log")
 }

@@ -147,6 +147,11 @@ func useGraph(b *tab) {
 }
 
 // eachKindOfPage opens them in a usual system, in one of extremes and in an empty one.
+const recordedParcels = `-- traffic.log --
+{"timestamp":"2027-01-15T08:00:00Z","type":"published","vhost":"/","exchange":"parcels","routing_keys":["parcel.sent.v1"],"routed_queues":["tracking"]}
+{"timestamp":"2027-01-15T08:10:00Z","type":"published","vhost":"/","exchange":"parcels","routing_keys":["van.1234.parked"],"routed_queues":[]}
+`
+
 func eachKindOfPage(t *testing.T, width int64, visit func(b *tab, page string)) {
 	usual, extreme := parcels(t), extremes(t)
 	for _, c := range []struct {
@@ -163,6 +168,7 @@ func eachKindOfPage(t *testing.T, width int64, visit func(b *tab, page string)) 
 				"index.html", "domains/team.html", "events/events/popular.html", extreme.pageOf(t, "events/events/kkk"), extreme.pageOf(t, "queues/img"),
 			},
 		},
+		{buildArchive(t, parcelsArchive()+recordedParcels), []string{"traffic.html", "events/parcels/parcel.sent.v1.html"}},
 		{buildArchive(t, "-- go.mod --\nmodule m\n"), []string{"index.html", "try.html"}},
 	} {
 		b := newTab(t, c.onDisk(), width)

@@ -44,6 +44,7 @@ func build(t *testing.T, source string) site {
 	if _, err := os.Stat(filepath.Join(source, config.FileName)); err == nil {
 		in.Config = must(pipeline.ReadConfig(filepath.Join(source, config.FileName)))
 	}
+	in.Config.Traffic = must(filepath.Glob(filepath.Join(source, "traffic.log")))
 	s := site{dir: t.TempDir(), files: map[string]string{}, graph: must(pipeline.Run(t.Context(), in))}
 	check(t, pages.Write(t.Context(), s.graph.Catalog, s.graph, func(name string, content []byte) error {
 		s.files[name], name = string(content), filepath.Join(s.dir, name)

@@ -20,6 +20,7 @@ type bench struct {
 	runs  int
 	// binary is the evcatalog that is measured, and scratch a folder for everything else.
 	binary, scratch string
+	running         bool
 }
 
 // result is what the commands cost on one system.
@@ -35,6 +36,7 @@ func main() {
 	b.shape.AddFlags(flag.CommandLine)
 	flag.IntVar(&b.runs, "runs", 3, "how often to run each command; the run with the median CPU time counts")
 	flag.StringVar(&b.binary, "binary", "", "the evcatalog to measure (default: built from ./cmd/evcatalog)")
+	flag.BoolVar(&b.running, "running", false, "measure much traffic and a large broker instead")
 	sizes := flag.String("events", "200,2000,10000", "the sizes of the systems")
 	flag.Parse()
 	log.SetFlags(0)
@@ -56,6 +58,9 @@ func (b bench) run(sizes []string) (err error) {
 	}
 	if b.binary, err = filepath.Abs(b.binary); err != nil {
 		return err
+	}
+	if b.running {
+		return b.measureRunning()
 	}
 	var results []result
 	for _, size := range sizes {

@@ -47,7 +47,8 @@ func runs(name string, within func(byte) bool) (all []span) {
 }
 
 // generated matches the IDs that hold separators: a name that a broker or Spring chose, a UUID and a mail address.
-var generated = regexp.MustCompile(`(?:amq|spring)\.gen-[\w-]+|[[:xdigit:]]{8}(?:[-_]?[[:xdigit:]]{4}){3}[-_]?[[:xdigit:]]{12}|[\w+-]+@[\w-]+(?:\.[a-z]{2,3}\b)?`)
+var generated = regexp.MustCompile(`(?:amq|spring)\.gen-[\w-]+|[[:xdigit:]]{8}(?:[-_]?[[:xdigit:]]{4}){3}[-_]?[[:xdigit:]]{12}|` +
+	`[\w+-]+@[\w-]+(?:\.[a-z]{2,3}\b)?`)
 
 var neighbours = regexp.MustCompile(facts.Hole + `(?:[-_]?` + facts.Hole + `)+`)
 

@@ -22,7 +22,7 @@ type Topology struct {
 	Links     []Link
 	// ReadAt is when a live broker was read; it is zero if none was.
 	ReadAt  time.Time
-	Numbers Numbers
+	Numbers Numbers `json:"-"`
 	// Version is RabbitMQ's, where a source tells it.
 	Version string
 	// Unseen says what a source holds that could not be read from it.

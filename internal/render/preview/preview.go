@@ -19,7 +19,8 @@ type Source struct {
 	// Build's error is shown to readers, so it must hold no secret.
 	Build func(context.Context, publish.WriteFunc) error
 	// Refresh writes the site with newer numbers, from what the last build has read. It reports false if the site has none.
-	Refresh func(context.Context, publish.WriteFunc) (bool, error)
+	Refresh      func(context.Context, publish.WriteFunc) (bool, error)
+	RefreshEvery time.Duration
 	// Report hears of each build that changes what readers see.
 	Report func(error)
 }
@@ -38,9 +39,6 @@ func Serve(ctx context.Context, listener net.Listener, source Source) error {
 	}
 	return nil
 }
-
-// refreshEvery is twice the time in which a broker updates its numbers.
-const refreshEvery = 10 * time.Second
 
 func keepBuilt(ctx context.Context, source Source, h *handler) {
 	shown, failed := &snapshot{}, false
@@ -72,7 +70,7 @@ func keepBuilt(ctx context.Context, source Source, h *handler) {
 			failed = err != nil
 		}
 		// A large site must not keep a core busy.
-		waiting, stop := context.WithTimeout(ctx, max(refreshEvery, 5*time.Since(start)))
+		waiting, stop := context.WithTimeout(ctx, max(source.RefreshEvery, 5*time.Since(start)))
 		next := awaitChange(waiting, source.Watched, stamp)
 		stamp, changed = next, next != stamp
 		stop()
