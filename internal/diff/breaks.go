@@ -77,6 +77,7 @@ type sameCause struct {
 
 // FindBreaks holds a head against its base.
 func FindBreaks(base, head *catalog.Catalog, known Evidence) Breaks {
+	base = withoutUnseen(base, head)
 	f := &breakFinder{
 		Evidence: known, base: newRevision(base), head: newRevision(head), explained: map[*catalog.Binding]bool{}, index: map[sameCause]int{},
 	}

@@ -19,6 +19,7 @@ func Compare(before, after *catalog.Catalog) *Diff {
 
 // Changes is Compare without Breaking.
 func Changes(before, after *catalog.Catalog) *Diff {
+	before = withoutUnseen(before, after)
 	d := &Diff{Version: Version, Events: []Event{}, Services: names(serviceNames(before), serviceNames(after))}
 	types := newTypePairs(before.Types, after.Types)
 	vhosts := map[string]bool{}

@@ -13,7 +13,7 @@ import (
 
 // Origin is one place that holds an exchange, a queue or a binding.
 type Origin struct {
-	// Source is "broker", "file", "code" or "traffic".
+	// Source is one of the constants below.
 	Source  string `json:"source"`
 	Service string `json:"service,omitempty"`
 	Evidence
@@ -24,9 +24,10 @@ type Origins []Origin
 
 // The sources of an origin.
 const (
-	FromBroker = "broker"
-	FromFile   = "file"
-	FromCode   = "code"
+	FromBroker  = "broker"
+	FromFile    = "file"
+	FromCode    = "code"
+	FromTraffic = "traffic"
 )
 
 // Has reports whether one of them has that source.

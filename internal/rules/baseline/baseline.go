@@ -78,7 +78,7 @@ func Of(c *catalog.Catalog) *Baseline {
 	}
 	for _, e := range c.EventsAndTypes() {
 		for _, d := range e.Deliveries {
-			if (d.Verdict == facts.Handled || d.Verdict == facts.Ignored) && (c.Focus == "" || d.Service == c.Focus) {
+			if (d.Verdict == facts.Handled || d.Verdict == facts.Ignored) && !e.Observed && (c.Focus == "" || d.Service == c.Focus) {
 				b.Verified = append(b.Verified, IdentityOf(e, d))
 			}
 		}
