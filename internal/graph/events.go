@@ -88,7 +88,7 @@ func (e *event) addsKey(key facts.Name) bool {
 func (g *Graph) namesEvent(b *routing.Binding) bool {
 	e := g.network.Exchange(b.Source())
 	exact := e.Kind() == "direct" || e.Kind() == "topic" && !b.Key.IsPattern()
-	return exact && !b.Key.Unresolved() && !g.failure.bindings[b] && !g.failure.exchanges[e.Ref] && g.instances[b.Target()] == 0
+	return exact && !b.Key.Unresolved() && !g.failure.bindings[b] && !g.failure.exchanges[e.Ref] && !isTransientGroup(b.Destination)
 }
 
 // publish is a publish and the service that makes it.

@@ -73,6 +73,10 @@ func groupFamilies(t topology.Topology, services []facts.Service) (topology.Topo
 		} else if !inCode {
 			name = ids.Name(ref.Name)
 		}
+		// Among the queues of users called ann and bob, one called "dead" shows by being of another kind.
+		members = slices.DeleteFunc(members, func(m *member) bool {
+			return !strings.ContainsAny(strings.Join(m.ids, ""), "0123456789") && m.kind(false) != model.kind(false)
+		})
 		for _, m := range members {
 			groups[m.Ref] = name.Text
 			m.join(name.Text, model)
@@ -98,19 +102,24 @@ func queuesNamedBy(s facts.Service) (names []facts.Name) {
 }
 
 func membersOf(t topology.Topology) map[topology.Ref]*member {
-	members := map[topology.Ref]*member{}
+	members, isExchange := map[topology.Ref]*member{}, map[topology.Ref]bool{}
+	for _, e := range t.Exchanges {
+		isExchange[e.Ref] = true
+	}
+	for _, b := range t.Bindings {
+		isExchange[b.Source()] = true
+	}
 	for i, q := range t.Queues {
-		if members[q.Ref] == nil && !strings.HasPrefix(q.Name, transientPrefix) {
+		if members[q.Ref] == nil && !isTransientGroup(q.Name) {
 			members[q.Ref] = &member{Ref: q.Ref, queue: &t.Queues[i]}
 		}
 	}
 	for i, b := range t.Bindings {
-		if members[b.Target()] == nil && b.To == topology.ToQueue && !strings.HasPrefix(b.Destination, transientPrefix) {
-			members[b.Target()] = &member{Ref: b.Target()}
+		if b.To == topology.ToExchange || b.To == topology.ToEither && isExchange[b.Target()] || isTransientGroup(b.Destination) {
+			continue
 		}
-		if m := members[b.Target()]; m != nil && b.To != topology.ToExchange {
-			m.bindings = append(m.bindings, &t.Bindings[i])
-		}
+		m := cmp.Or(members[b.Target()], &member{Ref: b.Target()})
+		members[m.Ref], m.bindings = m, append(m.bindings, &t.Bindings[i])
 	}
 	return members
 }
@@ -139,19 +148,26 @@ func byShape(members map[topology.Ref]*member, known *ids.Vocabulary) map[topolo
 func commonest(members []*member) (model *member, alike int) {
 	counts := map[string]int{}
 	for _, m := range members {
-		var kind []string
-		for _, b := range m.bindings {
-			kind = append(kind, b.Exchange+" "+ids.Without(b.Key.Shape(), m.ids))
-		}
-		if slices.Sort(kind); m.queue != nil {
-			kind = append(kind, fmt.Sprint(m.queue.Type, facts.IsTrue(m.queue.Durable), m.withoutIDs(m.queue.Arguments)))
-		}
-		signature := strings.Join(kind, "\n")
-		if counts[signature]++; counts[signature] > alike {
-			model, alike = m, counts[signature]
+		kind := m.kind(true)
+		if counts[kind]++; counts[kind] > alike {
+			model, alike = m, counts[kind]
 		}
 	}
 	return model, alike
+}
+
+// kind is the same for members that are declared alike, and bound to the same exchanges or even with the same keys.
+func (m *member) kind(byKeys bool) string {
+	var traits []string
+	for _, b := range m.bindings {
+		if traits = append(traits, b.Exchange); byKeys {
+			traits[len(traits)-1] += " " + ids.Without(b.Key.Shape(), m.ids)
+		}
+	}
+	if traits = slices.Compact(slices.Sorted(slices.Values(traits))); m.queue != nil {
+		traits = append(traits, fmt.Sprint(m.queue.Type, facts.IsTrue(m.queue.Durable), m.withoutIDs(m.queue.Arguments)))
+	}
+	return strings.Join(traits, "\n")
 }
 
 func (m *member) withoutIDs(arguments facts.Arguments) facts.Arguments {

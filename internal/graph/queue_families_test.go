@@ -72,3 +72,25 @@ func TestAFamilyIsTheQueueOfTheCodesTemplateAndKeepsItsPolicy(t *testing.T) {
 		t.Error("the topology that was given has been changed")
 	}
 }
+
+func TestAListOfBindingsShowsAFamilyAndItsEvent(t *testing.T) {
+	listed := topology.Topology{Bindings: queuesLike("inbox.%s", "user.%s.greeted", nil, numbered(1, 30)...).Bindings}
+	for i := range listed.Bindings {
+		listed.Bindings[i].To = topology.ToEither
+	}
+	if c := topoBuild(listed).Catalog; len(c.Queues) != 1 || len(c.Events) != 1 || c.Events[0].Key != "user.{id}.greeted" {
+		t.Errorf("got %d queues and %d events", len(c.Queues), len(c.Events))
+	}
+}
+
+func TestAQueueOfAnotherKindIsNotTakenForAUsers(t *testing.T) {
+	var users []string
+	for i := range 120 {
+		users = append(users, string([]rune{'a' + rune(i/26), 'a' + rune(i%26)}))
+	}
+	loaded := queuesLike("inbox.%s", "user.%s.#", nil, append(users, "dead")...)
+	loaded.Bindings[120].Exchange = "failed"
+	if got := topoBuild(loaded).Catalog.Queues; len(got) != 2 || got[0].Name != "inbox.dead" || got[1].Instances != 120 {
+		t.Errorf("got %d queues, the first %+v", len(got), got[0])
+	}
+}

@@ -59,6 +59,8 @@ func groupTransientQueues(t topology.Topology, services []facts.Service) (topolo
 
 const transientPrefix = "(temporary: "
 
+func isTransientGroup(queue string) bool { return strings.HasPrefix(queue, transientPrefix) }
+
 var generatedName = regexp.MustCompile(`amq\.gen-[\w-]+|[0-9a-fA-F]{8}(-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}`)
 
 func serverNamed(name string) bool { return strings.HasPrefix(name, "amq.gen-") }

@@ -91,7 +91,7 @@ func TestSiteStaysSmall(t *testing.T) {
 
 func TestGraphsStayReadableAndSayWhatTheyLeaveOut(t *testing.T) {
 	s := extremes(t)
-	s.says(t, "events/events/popular.html", "Left out to keep it readable: 192 queues", "team19.queue199")
+	s.says(t, "events/events/popular.html", "Left out to keep it readable: 192 queues", "team19.queue-hr")
 	s.says(t, "events/events/popular.svg", "Left out: 192 queues")
 	for name, content := range s.files {
 		if size := regexp.MustCompile(`^<svg[^>]* width="(\d+)" height="(\d+)"`).FindStringSubmatch(content); size != nil &&

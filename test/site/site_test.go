@@ -95,7 +95,7 @@ func extremes(t *testing.T) site {
 		bindings = append(bindings, binding("events", name, "queue", name))
 	}
 	for i := range 200 {
-		bindings = append(bindings, binding("events", fmt.Sprint("team", i%20, ".queue", i), "queue", "popular"))
+		bindings = append(bindings, binding("events", fmt.Sprintf("team%d.queue-%c%c", i%20, 'a'+i/26, 'a'+i%26), "queue", "popular"))
 	}
 	return fromDefinitions(t, item{"bindings": bindings})
 }

@@ -30,6 +30,8 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 // isInToken holds for letters and digits, in any script.
 func isInToken(c byte) bool { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' || c >= 0x80 }
 
+func isInTokenOrHole(c byte) bool { return isInToken(c) || c == facts.Hole[0] }
+
 func isInWord(c byte) bool { return c != '.' && c != ':' && c != '/' }
 
 // runs gives the longest parts whose bytes all pass a test.
@@ -46,15 +48,15 @@ func runs(name string, within func(byte) bool) (all []span) {
 	return all
 }
 
-// generated matches the IDs that hold separators: a name that a broker or Spring chose, a UUID and a mail address.
+// generated matches the IDs that hold separators: a name that a broker or Spring chose, a UUID, a mail address and a MAC address.
 var generated = regexp.MustCompile(`(?:amq|spring)\.gen-[\w-]+|[[:xdigit:]]{8}(?:[-_]?[[:xdigit:]]{4}){3}[-_]?[[:xdigit:]]{12}|` +
-	`[\w+-]+@[\w-]+(?:\.[a-z]{2,3}\b)?`)
+	`[\w+-]+@[\w-]+(?:\.[a-z]{2,3}\b)?|\b[[:xdigit:]]{2}(?:[:-][[:xdigit:]]{2}){5}\b`)
 
 var neighbours = regexp.MustCompile(facts.Hole + `(?:[-_]?` + facts.Hole + `)+`)
 
 // withoutPlainIDs replaces what can only be an ID, unless keep wants the token.
 func withoutPlainIDs(name string, keep func(token span, in string) bool) string {
-	if !strings.ContainsAny(name, "0123456789@-") {
+	if !strings.ContainsAny(name, "0123456789@-:") {
 		return name
 	}
 	name = generated.ReplaceAllLiteralString(name, facts.Hole)

@@ -19,7 +19,8 @@ func TestShapes(t *testing.T) {
 		"order.3f2a9c1e-77d0-4b6f-9a51-0c8e1d2b3a4f.paid": "order.{id}.paid", "cart.65f1c2ab9d3e4f0012ab34cd": "cart.{id}",
 		"job.01ARZ3NDEKTSV4RRFFQ69G5FAV.done": "job.{id}.done", "device.ORD-2026-0042.seen": "device.ORD-{id}.seen", "inbox-user12345": "inbox-user{id}",
 		"mail.ann@example.org.sent": "mail.{id}.sent", "amq.gen-Xa2_kq": "{id}", "a.17.b.42": "a.{id}.b.{id}",
-		"user.alice.login": "user.{id}.login", "retry.6000": "retry.{id}", "sensor.11.heat": "sensor.{id}.heat",
+		"user.alice.login": "user.{id}.login", "dev-00:1b:44:aa:3a:b7": "dev-{id}",
+		"retry.6000": "retry.{id}", "sensor.11.heat": "sensor.{id}.heat",
 	} {
 		if got := ids.Name(known.Shape(name)).Text; got != want {
 			t.Errorf("%s gives %s, not %s", name, got, want)

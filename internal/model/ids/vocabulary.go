@@ -116,8 +116,8 @@ func (v *Vocabulary) Families(shapes []string) map[string]string {
 		if v.names[shape] {
 			return nil
 		}
-		for _, token := range runs(shape, isInToken) {
-			if v.speaksOf(token, shape) {
+		for _, token := range runs(shape, isInTokenOrHole) {
+			if v.speaksOf(token, shape) || shape[token.from:token.to] == facts.Hole {
 				continue
 			}
 			for _, number := range runs(shape[token.from:token.to], isDigit) {
