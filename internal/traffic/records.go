@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -12,10 +13,16 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxRecord is above the largest batch that a Collector takes, and bounds the memory.
-const maxRecord = 64 << 20
+// maxRecord is above the largest batch that a Collector takes, and bounds the memory. maxDepth bounds the decoder's stack.
+const (
+	maxRecord = 64 << 20
+	maxDepth  = 1000
+)
 
-var errRecordTooLarge = errors.New("the record is too large")
+var (
+	errRecordTooLarge = errors.New("the record is too large")
+	errRecordTooDeep  = fmt.Errorf("this record is nested more than %d deep, the most that is read: take it out", maxDepth)
+)
 
 // records splits a stream into its outermost JSON objects, however they are laid out. Unlike a json.Decoder it goes on after one that is cut short.
 type records struct {
@@ -59,7 +66,7 @@ func (in *records) next() bool {
 		used, ended := in.scan(chunk, &at)
 		if _, _ = in.from.Discard(used); len(in.record) > maxRecord {
 			in.err = errRecordTooLarge
-		} else if ended {
+		} else if ended && in.err == nil {
 			return true
 		}
 	}
@@ -88,6 +95,8 @@ func (in *records) scan(chunk []byte, at *place) (used int, ended bool) {
 		case c == '{':
 			if at.depth++; at.depth == 1 {
 				from, in.start = used, in.line
+			} else if at.depth > maxDepth {
+				in.err = errRecordTooDeep
 			}
 		case at.depth == 0:
 			in.hasProse = in.hasProse || !strings.ContainsRune(" \t\r[],", rune(c))

@@ -44,6 +44,8 @@ func (r *reader) readStream(ctx context.Context, from io.Reader, name string) er
 	case errors.Is(in.err, errRecordTooLarge):
 		return fmt.Errorf("%s:%d: this record is larger than %d MiB, the most that is read: lower the Collector's send_batch_max_size, "+
 			"or the trace's max_payload_bytes", name, in.start, maxRecord>>20)
+	case errors.Is(in.err, errRecordTooDeep):
+		return fmt.Errorf("%s:%d: %w", name, in.start, in.err)
 	case in.err != nil && !isCut:
 		return fmt.Errorf("%s:%d: %w: copy the file again", name, in.line, in.err)
 	case r.records == before && len(damaged) > 1 && !in.hasProse:

@@ -134,6 +134,7 @@ func TestFilesAsTheyCome(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"s3cret\n": "holds no traces", `{"s3cret": 1}`: "holds no traces", "\x28\xb5\x2f\xfds3cret": "zstd",
+		strings.Repeat(`{"s3cret":`, 2000):                 "standard input:1: this record is nested more than 1000 deep",
 		sent("a") + "{" + strings.Repeat("s3cret", 12<<20): "standard input:2: this record is larger than 64 MiB",
 	} {
 		if got := describe(t, text); !strings.HasPrefix(got, "error: ") || !strings.Contains(got, want) || strings.Contains(got, "s3cret") {
