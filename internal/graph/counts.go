@@ -81,7 +81,7 @@ func (g *Graph) countTraffic() {
 	}
 	for e, t := range events {
 		e.Traffic = t.seen(recording.Published)
-		e.Observed = !e.Contract && !slices.ContainsFunc(e.Publishers, func(p catalog.Publisher) bool { return !p.Observed })
+		e.Observed = !e.Contract && !e.publishedInCode()
 	}
 	for d, t := range deliveries {
 		d.Traffic = t.seen(recording.Received)
@@ -98,11 +98,14 @@ func (g *Graph) countTraffic() {
 	g.describeRecording(keyless)
 }
 
+func (e *event) publishedInCode() bool {
+	return slices.ContainsFunc(e.Publishers, func(p catalog.Publisher) bool { return !p.Observed })
+}
+
 func (g *Graph) publishedTemplates() map[topology.Ref][]*event {
 	templates := map[topology.Ref][]*event{}
 	for _, e := range g.sortedEvents() {
-		if ref := (topology.Ref{Vhost: e.Vhost, Name: e.Exchange}); e.Template &&
-			slices.ContainsFunc(e.Publishers, func(p catalog.Publisher) bool { return !p.Observed }) {
+		if ref := (topology.Ref{Vhost: e.Vhost, Name: e.Exchange}); e.Template && e.publishedInCode() {
 			templates[ref] = append(templates[ref], e)
 		}
 	}
@@ -158,9 +161,5 @@ func (g *Graph) describeRecording(keyless map[string]int64) {
 			Message: fmt.Sprintf("%s of %s had no routing key, so no event counts it", prose.Amount(keyless[service], "span"), cmp.Or(service, "a service")),
 		})
 	}
-	for _, p := range problems {
-		g.Catalog.Problems = append(g.Catalog.Problems, catalog.Problem{
-			Kind: catalog.InTraffic, Note: catalog.Note{At: catalog.At(p.At), Message: p.Message}, Fix: p.Fix, Minor: p.Minor,
-		})
-	}
+	g.addProblems(catalog.InTraffic, problems)
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/routing"
 )
 
@@ -39,8 +38,7 @@ func (g *Graph) findDeadLetters() map[catalog.Ref][]catalog.Receipt {
 // canDeadLetter is false where no consumer rejects, and no message expires or overflows.
 func canDeadLetter(q *catalog.Queue) bool {
 	_, kept := q.Recovery()
-	rejects := !kept && (len(q.Consumers) == 0 || slices.ContainsFunc(q.Consumers, func(c catalog.Consumer) bool { return !facts.IsTrue(c.AutoAck) }))
-	return rejects || slices.ContainsFunc(q.Settings, func(s catalog.Setting) bool {
+	return !kept && !q.AutoAcked() || slices.ContainsFunc(q.Settings, func(s catalog.Setting) bool {
 		return s.Name == routing.MessageTTL || s.Name == "max-length" || s.Name == "max-length-bytes"
 	})
 }

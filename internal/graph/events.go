@@ -48,7 +48,10 @@ func ignoresKeys(e *routing.Exchange) bool {
 // routes as it goes: a binding that a known event already takes adds no new one.
 func (g *Graph) findEvents() {
 	g.tested = testedParts(g.facts.Services)
-	unplaced := g.addObservedEvents(g.addPublishedEvents())
+	unplaced := g.addPublishedEvents()
+	if g.opts.Traffic != nil {
+		unplaced = g.addObservedEvents(unplaced)
+	}
 	g.routeNewEvents()
 	// The empty key is what a binding gets when nobody gives it one, so it names no event where others are seen to be sent.
 	published := map[topology.Ref]bool{}

@@ -77,7 +77,7 @@ func Build(found facts.Facts, loaded topology.Topology, opts Options) *Graph {
 	found.Services, loaded = joinRelayed(withoutLoneValues(found.Services), loaded)
 	found.Services = withObservedConsumers(found.Services, opts.Traffic)
 	g := &Graph{
-		Catalog: &catalog.Catalog{Version: catalog.Version, BrokerReadAt: loaded.ReadAt, BrokerVersion: loaded.Version, Findings: []catalog.Finding{}},
+		Catalog: &catalog.Catalog{Version: catalog.Version, BrokerVersion: loaded.Version, Findings: []catalog.Finding{}},
 		opts:    opts, facts: found, live: !loaded.ReadAt.IsZero(),
 		consumers: map[topology.Ref][]consumer{}, events: map[catalog.EventRef]*event{}, observed: map[string]bool{},
 	}
@@ -140,14 +140,8 @@ func (g *Graph) describeCode(unseen []facts.Problem) {
 		c.Directives = append(c.Directives, catalog.Directive{Kind: d.Kind, Key: d.Key.Text, At: catalog.At(d.At), Stale: d.staleness()})
 	}
 	slices.SortStableFunc(c.Directives, func(a, b catalog.Directive) int { return a.At.Compare(b.At) })
-	for kind, problems := range map[catalog.ProblemKind][]facts.Problem{catalog.InSource: g.facts.Problems, catalog.InTopology: unseen} {
-		for _, p := range problems {
-			c.Problems = append(c.Problems, catalog.Problem{
-				Kind: kind, Note: catalog.Note{At: catalog.At(p.At), Message: p.Message}, Fix: p.Fix,
-				Unscanned: p.Program.Name, Omits: p.Omits, Broken: p.Broken, Minor: p.Minor, Stopped: p.Stopped, NoParser: p.NoParser,
-			})
-		}
-	}
+	g.addProblems(catalog.InSource, g.facts.Problems)
+	g.addProblems(catalog.InTopology, unseen)
 	for _, conflict := range g.network.Conflicts {
 		p := catalog.Problem{Kind: catalog.Conflict, Note: catalog.Note{Message: conflict.Message}, Related: notes(conflict.Places)}
 		for _, place := range p.Related {
@@ -157,6 +151,15 @@ func (g *Graph) describeCode(unseen []facts.Problem) {
 	}
 	slices.SortStableFunc(c.Problems, func(a, b catalog.Problem) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Message, b.Message)) })
 	c.Problems = slices.CompactFunc(c.Problems, func(a, b catalog.Problem) bool { return a.Note == b.Note && a.Subject == b.Subject })
+}
+
+func (g *Graph) addProblems(kind catalog.ProblemKind, problems []facts.Problem) {
+	for _, p := range problems {
+		g.Catalog.Problems = append(g.Catalog.Problems, catalog.Problem{
+			Kind: kind, Note: catalog.Note{At: catalog.At(p.At), Message: p.Message}, Fix: p.Fix,
+			Unscanned: p.Program.Name, Omits: p.Omits, Broken: p.Broken, Minor: p.Minor, Stopped: p.Stopped, NoParser: p.NoParser,
+		})
+	}
 }
 
 // exchangeOf gives the one exchange of an unresolved publish or binding, if that is known.

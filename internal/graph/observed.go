@@ -21,6 +21,7 @@ func Names(found facts.Facts, loaded topology.Topology) *recording.Names {
 	var names recording.Names
 	always := func(string) bool { return true }
 	loaded, _ = groupQueues(loaded, found.Services)
+	// The first name of a shape counts. Bindings come first, since a template that is bound as it stands is the event, whatever fills it.
 	for _, s := range found.Services {
 		for _, b := range s.Bindings {
 			names.Exchanges.Add(b.Exchange, always)

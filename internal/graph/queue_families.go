@@ -51,6 +51,9 @@ const (
 
 // groupFamilies joins the queues whose names differ only by an ID. The family has the settings that most of them have, and the bindings of all.
 func groupFamilies(t topology.Topology, services []facts.Service) (topology.Topology, queueGroups) {
+	if len(t.Queues)+len(t.Bindings) == 0 {
+		return t, nil
+	}
 	var known ids.Vocabulary
 	spelling := map[string]facts.Name{}
 	for _, s := range services {
@@ -74,8 +77,9 @@ func groupFamilies(t topology.Topology, services []facts.Service) (topology.Topo
 			name = ids.Name(ref.Name)
 		}
 		// Among the queues of users called ann and bob, one called "dead" shows by being of another kind.
+		usual := model.kind(false)
 		members = slices.DeleteFunc(members, func(m *member) bool {
-			return !strings.ContainsAny(strings.Join(m.ids, ""), "0123456789") && m.kind(false) != model.kind(false)
+			return !strings.ContainsAny(strings.Join(m.ids, ""), "0123456789") && m.kind(false) != usual
 		})
 		for _, m := range members {
 			groups[m.Ref] = name.Text

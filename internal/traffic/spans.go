@@ -153,8 +153,6 @@ func (s span) aroundKey(destination, key string, step recording.Step) (exchange,
 		return "", ""
 	case isPair && receives && key == "":
 		return exchange, queue
-	case receives && s.names.Queues.Has(destination) && destination == key:
-		return "", destination
 	}
 	return destination, ""
 }

@@ -175,6 +175,11 @@ func (q *Queue) DeadLetterExchange() (Ref, bool) {
 	return Ref{q.Vhost, name}, ok
 }
 
+// AutoAcked reports whether the queue has consumers, and none of them can reject a message.
+func (q *Queue) AutoAcked() bool {
+	return len(q.Consumers) > 0 && !slices.ContainsFunc(q.Consumers, func(c Consumer) bool { return !facts.IsTrue(c.AutoAck) })
+}
+
 // Recovery says what the consumers' frameworks do with a failed message before the broker hears of it,
 // and reports whether they all keep it, so that it is never rejected.
 func (q *Queue) Recovery() (sentences []string, kept bool) {

@@ -1,10 +1,7 @@
 package pages
 
 import (
-	"slices"
-
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"
 	"github.com/evcatalog/evcatalog/internal/routing"
 )
@@ -65,8 +62,7 @@ func (s *site) eventPage(e *catalog.Event) page {
 
 func (s *site) failureOf(r catalog.Receipt) failure {
 	q := s.Queue[r.QueueRef()]
-	canReject := func(c catalog.Consumer) bool { return !facts.IsTrue(c.AutoAck) }
-	f := failure{Queue: q, AutoAck: len(q.Consumers) > 0 && !slices.ContainsFunc(q.Consumers, canReject)}
+	f := failure{Queue: q, AutoAck: q.AutoAcked()}
 	for _, c := range q.Consumers {
 		if !c.Requeues.IsZero() {
 			f.Requeues = c.Requeues
