@@ -113,7 +113,7 @@ func (f *breakFinder) publishedInstead(was *catalog.Event) (found *catalog.Event
 		if old := f.base.events[shapeOf(e)]; len(e.Publishers) == 0 || len(e.Types) > 0 || old != nil && len(old.Publishers) > 0 {
 			continue
 		}
-		sameFile := slices.ContainsFunc(was.Publishers, func(p catalog.Publisher) bool { return p.At.File == e.Publishers[0].At.File })
+		sameFile := slices.ContainsFunc(was.Publishers, func(p catalog.Publisher) bool { return p.KeyAt().File == e.Publishers[0].KeyAt().File })
 		if resembles(was, e) {
 			return e
 		} else if sameFile && found == nil && (e.Unrouted != nil || slices.Equal(was.Publishers[0].Payloads, e.Publishers[0].Payloads)) {

@@ -23,12 +23,12 @@ func (g *Graph) routeNewEvents() {
 		if len(e.variants) == 0 {
 			e.variants = []variant{{seen: e.Traffic != nil}}
 		}
-		byVariant := make([][]delivery, len(e.variants))
+		e.byVariant = make([][]delivery, len(e.variants))
 		for i, v := range e.variants {
-			byVariant[i] = g.routeVariant(e, v)
+			e.byVariant[i] = g.routeVariant(e, v)
 		}
-		e.Deliveries = joinVariants(slices.Concat(byVariant...))
-		g.describeTypes(e, byVariant)
+		e.Deliveries = joinVariants(slices.Concat(e.byVariant...))
+		g.describeTypes(e)
 	}
 }
 
@@ -37,6 +37,7 @@ type delivery struct {
 	*catalog.Delivery
 	// byData is set for a gap where the message is passed over in silence for a field that is not named as a type is.
 	byData bool
+	sends  []send
 }
 
 // joinVariants gives one delivery for each queue and service. Where several types travel under one key, it shows the worst.
@@ -196,11 +197,13 @@ func (g *Graph) deliveries(a *routing.Arrival, v variant, sure bool) (deliveries
 			d.Missed = []catalog.Miss{{Reason: d.Reason, Carries: outcome.tested}}
 		}
 		d.SelectsOnUnseen = d.Verdict == facts.CatchAll && outcome.selectsOnUnseen
+		var sends []send
 		for _, c := range consumers[:n] {
+			sends = append(sends, c.dispatch.sends(m, d.Verdict)...)
 			d.Decodes, d.Reads = union(d.Decodes, c.dispatch.decodes(m)), union(d.Reads, c.dispatch.reads(m))
 		}
 		byData := silent && d.Verdict == facts.Unhandled && len(outcome.tested) > 0 && !slices.ContainsFunc(outcome.tested, namesType)
-		deliveries, consumers = append(deliveries, delivery{&d, byData}), consumers[n:]
+		deliveries, consumers = append(deliveries, delivery{&d, byData, sends}), consumers[n:]
 	}
 	return deliveries
 }

@@ -57,7 +57,7 @@ func (g *Graph) declaredPublishes(s facts.Service) (publishes []facts.Publish) {
 		}
 		p := facts.Publish{Key: d.Key, Exchange: facts.NameOf(facts.Part{Text: "exchange", Hole: true})}
 		if i := slices.IndexFunc(s.Publishes, func(p facts.Publish) bool { return d.covers(p.At) }); i >= 0 {
-			p.Exchange, p.Payloads = s.Publishes[i].Exchange, s.Publishes[i].Payloads
+			p.ID, p.Exchange, p.Payloads = s.Publishes[i].ID, s.Publishes[i].Exchange, s.Publishes[i].Payloads
 		}
 		if p.At, p.Inferred = d.At, "declared by a directive"; d.Exchange != "" {
 			p.Exchange = facts.Literal(d.Exchange)

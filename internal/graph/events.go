@@ -17,6 +17,8 @@ type event struct {
 	key facts.Name
 	// variants holds what travels with the key at each publish site.
 	variants []variant
+	// byVariant holds the deliveries of each, once it is routed.
+	byVariant [][]delivery
 	// failed is set while all that is published under the key has failed elsewhere.
 	failed, routed bool
 	// current is set where a constant of the contracts that is not deprecated has the key.
@@ -47,7 +49,7 @@ func ignoresKeys(e *routing.Exchange) bool {
 // findEvents takes the sources of events from the surest to the least sure, and
 // routes as it goes: a binding that a known event already takes adds no new one.
 func (g *Graph) findEvents() {
-	g.tested = testedParts(g.facts.Services)
+	g.tested, g.sharedFolders = testedParts(g.facts.Services), sharedFolders(g.facts.Services)
 	unplaced := g.addPublishedEvents()
 	if g.opts.Traffic != nil {
 		unplaced = g.addObservedEvents(unplaced)
@@ -134,17 +136,31 @@ func (e *event) add(p publish) {
 	e.Publishers, e.variants[i].sent = withPublisher(e.Publishers, p), append(e.variants[i].sent, p)
 }
 
-// withPublisher keeps one for each service and place.
+// withPublisher keeps one for each service and place that fixes the key. It cites the service's own calls where that is in shared code.
 func withPublisher(all []catalog.Publisher, p publish) []catalog.Publisher {
-	i := slices.IndexFunc(all, func(known catalog.Publisher) bool { return known.Service == p.service && known.At == catalog.At(p.At) })
+	i := slices.IndexFunc(all, func(known catalog.Publisher) bool {
+		return known.Service == p.service && known.KeyAt() == catalog.At(p.At)
+	})
 	if i < 0 {
 		i, all = len(all), append(all, catalog.Publisher{
 			Service: p.service, Evidence: evidence(p.Evidence), Sending: p.Sending, Failed: p.Failed, Constant: constant(p.Constant),
 		})
 	}
+	if known := &all[i]; !p.From.IsZero() {
+		calls := []catalog.At{p.place()}
+		if !known.Through.IsZero() {
+			calls = slices.Concat(calls, known.AlsoAt, []catalog.At{known.At})
+		}
+		slices.SortFunc(calls, catalog.At.Compare)
+		calls = slices.Compact(calls)
+		known.Through, known.At, known.AlsoAt = catalog.At(p.At), calls[0], calls[1:]
+	}
 	all[i].Payloads, all[i].Carries = union(all[i].Payloads, p.Payloads), union(all[i].Carries, p.Carries)
 	return all
 }
+
+// place gives the line that a publish is cited by.
+func (p publish) place() catalog.At { return catalog.At(cmp.Or(p.From, p.At)) }
 
 func sortPublishers(all []catalog.Publisher) {
 	slices.SortStableFunc(all, func(a, b catalog.Publisher) int { return cmp.Or(cmp.Compare(a.Service, b.Service), a.At.Compare(b.At)) })
@@ -325,6 +341,7 @@ func (g *Graph) describeEvents() {
 	c := g.Catalog
 	c.Events = []*catalog.Event{}
 	g.retired = indexRetirements(g.opts.Retired)
+	g.describeConsequences()
 	for _, e := range g.sortedEvents() {
 		e.Unused = e.Unused && len(e.Deliveries) == 0
 		sortPublishers(e.Publishers)

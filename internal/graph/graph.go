@@ -32,14 +32,15 @@ type Options struct {
 type Graph struct {
 	Catalog *catalog.Catalog
 
-	opts    Options
-	facts   facts.Facts
-	live    bool
-	network *routing.Network
-	vhostOf map[string]string
-	links   links
-	names   namer
-	tested  map[messagePart]bool
+	opts          Options
+	facts         facts.Facts
+	live          bool
+	network       *routing.Network
+	vhostOf       map[string]string
+	links         links
+	names         namer
+	tested        map[messagePart]bool
+	sharedFolders map[string]bool
 	// templates marks the names of queues and exchanges that have run-time parts.
 	templates map[string]bool
 	// unknownExchanges marks those of which nothing at all is known.

@@ -10,8 +10,7 @@ import (
 )
 
 // describeTypes gives an event its types, where the key alone does not say what a message is.
-// byVariant holds the deliveries of each of its variants.
-func (g *Graph) describeTypes(e *event, byVariant [][]delivery) {
+func (g *Graph) describeTypes(e *event) {
 	part, variantsOf := g.typePart(e)
 	e.SendsUnseenTypes = len(slices.Concat(slices.Collect(maps.Values(variantsOf))...)) < len(e.variants)
 	if keyless := e.AnyKey || e.Key == ""; len(variantsOf) == 0 || len(variantsOf) == 1 && !keyless {
@@ -21,7 +20,7 @@ func (g *Graph) describeTypes(e *event, byVariant [][]delivery) {
 	for _, name := range slices.Sorted(maps.Keys(variantsOf)) {
 		var all []delivery
 		for _, i := range variantsOf[name] {
-			all = append(all, byVariant[i]...)
+			all = append(all, e.byVariant[i]...)
 		}
 		t := catalog.MessageType{Name: name, Deliveries: joinVariants(all)}
 		for _, i := range variantsOf[name] {

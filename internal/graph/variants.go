@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -106,7 +108,29 @@ func (g *Graph) withTestedFields(p facts.Publish) []facts.Publish {
 
 func (g *Graph) publishesOf(s facts.Service) (publishes []facts.Publish) {
 	for _, p := range s.Publishes {
+		if !g.sharedFolders[path.Dir(p.At.File)] {
+			p.From = facts.Position{}
+		}
 		publishes = append(publishes, g.withTestedFields(p)...)
 	}
 	return append(publishes, g.declaredPublishes(s)...)
+}
+
+// sharedFolders gives those in which the publishes of several services are fixed. A scanner sees one service, and can only suspect that.
+func sharedFolders(services []facts.Service) map[string]bool {
+	user, shared := map[string]string{}, map[string]bool{}
+	for _, s := range services {
+		for _, p := range s.Publishes {
+			places := []facts.Position{p.At}
+			for _, step := range p.Trace {
+				places = append(places, step.At)
+			}
+			for _, at := range places {
+				folder := path.Dir(at.File)
+				user[folder] = cmp.Or(user[folder], s.Name)
+				shared[folder] = shared[folder] || user[folder] != s.Name
+			}
+		}
+	}
+	return shared
 }

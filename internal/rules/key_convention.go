@@ -38,7 +38,7 @@ var keyConvention = Rule{
 			}
 			if i := slices.IndexFunc(e.Publishers, func(p catalog.Publisher) bool { return c.SharedConstants && !s.fromSharedConstant(e, p) }); i >= 0 {
 				f := b.add("constant", "is not taken from a shared constant", "declare it in the contracts, and publish that")
-				f.At, f.Service = e.Publishers[i].At, e.Publishers[i].Service
+				f.At, f.Service = e.Publishers[i].KeyAt(), e.Publishers[i].Service
 			}
 			findings = append(findings, b.found...)
 		}

@@ -20,7 +20,7 @@ func placeOf(e *catalog.Event, d *catalog.Delivery) gapPlace {
 	case e.Constant != nil:
 		return gapPlace{service: d.Service, source: e.Constant.At}
 	case len(e.Publishers) > 0:
-		return gapPlace{service: d.Service, source: e.Publishers[0].At}
+		return gapPlace{service: d.Service, source: e.Publishers[0].KeyAt()}
 	}
 	return gapPlace{service: d.Service, key: e.Key}
 }

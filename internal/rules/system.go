@@ -85,7 +85,7 @@ func (s *system) aboutBinding(b *catalog.Binding) finding {
 func aboutEvent(e *catalog.Event) finding {
 	f := catalog.Finding{Subject: catalog.Subject{Vhost: e.Vhost, Exchange: e.Exchange, Key: e.Key}, Involves: e.PublisherNames()}
 	if len(e.Publishers) > 0 {
-		f.At, f.Service = e.Publishers[0].At, e.Publishers[0].Service
+		f.At, f.Service = e.Publishers[0].KeyAt(), e.Publishers[0].Service
 	} else if e.Constant != nil {
 		f.At = e.Constant.At
 	}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 
@@ -147,6 +148,9 @@ type Constant struct {
 type Publisher struct {
 	Service string `json:"service"`
 	Evidence
+	// Through is the line of shared code that fixes the key, where At is the service's own call of that code, and AlsoAt its other calls.
+	Through At   `json:"through,omitzero"`
+	AlsoAt  []At `json:"alsoAt,omitempty"`
 	// Payloads holds the IDs of the marshalled type and of those that it wraps.
 	Payloads []string        `json:"payloads,omitempty"`
 	Carries  []facts.Carried `json:"carries,omitempty"`
@@ -158,6 +162,9 @@ type Publisher struct {
 	// Constant is the one that this call takes the key from.
 	Constant *Constant `json:"constant,omitempty"`
 }
+
+// KeyAt gives the line at which the key would be changed.
+func (p Publisher) KeyAt() At { return cmp.Or(p.Through, p.At) }
 
 // Delivery is an event reaching a queue, and what one service does with it.
 type Delivery struct {
@@ -191,6 +198,8 @@ type Delivery struct {
 	SelectsOnUnseen bool `json:"-"`
 	// Reads holds the fields that the handler uses.
 	Reads []Read `json:"reads,omitempty"`
+	// Publishes holds what the service can publish while it handles the event.
+	Publishes []Consequence `json:"publishes,omitempty"`
 	// Undecodable holds the publishes whose messages fail before a handler sees them.
 	Undecodable []Undecodable `json:"undecodable,omitempty"`
 	// Decider is the call that was judged by its name, and the word that decided. It is kept in memory only.

@@ -59,6 +59,10 @@ type Index struct {
 	Exchange map[Ref]*Exchange
 	Queue    map[Ref]*Queue
 	Type     map[string]Type
+	// Event holds the types of message too.
+	Event map[EventRef]*Event
+	// Causes holds the steps that publish an event.
+	Causes map[EventRef][]*Step
 
 	EventsOn           map[Ref][]*Event
 	BindingsFrom       map[Ref][]*Binding
@@ -81,7 +85,7 @@ func NewIndex(c *Catalog) *Index {
 		Catalog: c, Exchange: map[Ref]*Exchange{}, Queue: map[Ref]*Queue{}, Type: map[string]Type{}, EventsOn: map[Ref][]*Event{},
 		BindingsFrom: map[Ref][]*Binding{}, BindingsToQueue: map[Ref][]*Binding{}, BindingsToExchange: map[Ref][]*Binding{},
 		ReceiptsAt: map[Ref][]Receipt{}, ReceiptsOf: map[string][]Receipt{}, PublicationsOf: map[string][]Publication{}, QueuesOf: map[string][]*Queue{},
-		DeadLettersInto: map[Ref][]*Queue{}, DeadLettersFrom: map[Ref][]*Queue{},
+		DeadLettersInto: map[Ref][]*Queue{}, DeadLettersFrom: map[Ref][]*Queue{}, Event: map[EventRef]*Event{}, Causes: map[EventRef][]*Step{},
 	}
 	vhosts := map[string]bool{}
 	for _, e := range c.Exchanges {
@@ -119,7 +123,7 @@ func NewIndex(c *Catalog) *Index {
 }
 
 func (x *Index) addEvent(e *Event) {
-	if !e.Unplaced {
+	if x.indexCauses(e); !e.Unplaced {
 		file(x.EventsOn, Ref{e.Vhost, e.Exchange}, e)
 	}
 	for _, p := range e.Publishers {

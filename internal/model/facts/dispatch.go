@@ -21,6 +21,10 @@ type Dispatch struct {
 	Decodes []Decode `json:"decodes,omitempty"`
 	// Reads lists the fields of those types that its code uses.
 	Reads []Read `json:"reads,omitempty"`
+	// Sends lists the publishes that its code makes.
+	Sends []Send `json:"sends,omitempty"`
+	// Walk tells a scanner which of its runs gave the dispatch, until it has filled in Sends. It is not stored.
+	Walk int `json:"-"`
 	// Strict is set where a framework fails a message for which it finds no handler. One whose type no publish site shows is then unknown.
 	Strict bool `json:"strict,omitempty"`
 	// Hints say what an event carries when no publisher is in sight. On their own they prove no gap.
@@ -81,6 +85,13 @@ type Read struct {
 	// Field is the name on the wire, as in TypeField.JSON.
 	Field string   `json:"field"`
 	At    Position `json:"at"`
+}
+
+// Send is some publishes of the same service, and the messages for which its consumer can make them.
+type Send struct {
+	When Condition `json:"when"`
+	// Publishes holds the ID of each.
+	Publishes []string `json:"publishes"`
 }
 
 // Field is the part of a message that a condition reads.

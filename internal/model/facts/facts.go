@@ -6,7 +6,10 @@
 package facts
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -152,9 +155,13 @@ func (e *Evidence) DropTrace() { e.Trace = nil }
 
 // Publish is one key that a service sends to one exchange.
 type Publish struct {
+	// ID is what a consumer's Sends know it by. It stays the same when a name gets its value or a file its final path.
+	ID string `json:"id,omitempty"`
 	Evidence
-	Exchange Name `json:"exchange"`
-	Key      Name `json:"key"`
+	// From is the call in the service's own code that leads to At, where At lies outside that code.
+	From     Position `json:"from,omitzero"`
+	Exchange Name     `json:"exchange"`
+	Key      Name     `json:"key"`
 	// Constant is the constant that holds the key, if one does.
 	Constant *Constant `json:"constant,omitempty"`
 	// Failed is set where a consumer sends on a message that it could not handle.
@@ -172,6 +179,12 @@ type Publish struct {
 	// Unwritable says why the body cannot be written, so that the call throws, and what to do about it.
 	Unwritable *Problem `json:"unwritable,omitempty"`
 	Sending
+}
+
+// Identify sets the ID, once the places, the names and Carries are known.
+func (p *Publish) Identify() {
+	sum := sha256.Sum256(fmt.Append(nil, p.At, p.From, p.Exchange, p.Key, p.Carries))
+	p.ID = hex.EncodeToString(sum[:6])
 }
 
 // Sending is how safely a message is published. A nil field is not known.

@@ -12,6 +12,9 @@ import (
 // maxComparisons bounds one exported condition.
 const maxComparisons = 20_000
 
+// maxUseComparisons is that for the use of a field or a publish. Many of those can share one condition, so each gets less than a branch.
+const maxUseComparisons = maxComparisons / 20
+
 // Selects reports whether the consumer chooses among messages, rather than
 // merely filtering or labelling some of them.
 func (r *Recorder) Selects() bool {

@@ -41,10 +41,8 @@ func (r *Recorder) Read(path *logic.Cond, field PayloadField, at facts.Position)
 func (r *Recorder) Optional(field PayloadField) { r.reads.optional[field] = true }
 
 func (r reads) export() (exported []facts.Read) {
-	// Many fields can share one condition, so each gets a smaller share than a branch.
-	const maxSize = maxComparisons / 20
 	for _, read := range r.all {
-		if !r.optional[read.field] && read.cond.Size() <= maxSize {
+		if !r.optional[read.field] && read.cond.Size() <= maxUseComparisons {
 			exported = append(exported, facts.Read{When: read.cond.Export(), Type: read.field.Type, Field: read.field.Name, At: read.at})
 		}
 	}

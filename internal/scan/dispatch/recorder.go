@@ -86,6 +86,7 @@ type Recorder struct {
 	unresolved []doubt
 	decodes    []decode
 	reads      reads
+	sending    sending
 	judged     []judged
 	tests      []test
 	// bare is set by a test that shows the consumer to select, whatever follows it.
@@ -100,7 +101,7 @@ type selection struct {
 	at       facts.Position
 	form     Form
 	marks    []*mark
-	// incidental is set for a test of a part or a count, within a branch that has named the key.
+	// incidental is set for a test within a branch that has named the key, and that says no more of which event it is.
 	incidental bool
 	family     bool
 }
@@ -143,7 +144,8 @@ type decode struct {
 func NewRecorder(space *logic.Space) *Recorder {
 	return &Recorder{
 		space: space, markOf: map[markKey]*mark{}, recorded: map[effect]bool{}, promoted: map[envelopeField]bool{},
-		reads: reads{covered: map[PayloadField]*logic.Cond{}, optional: map[PayloadField]bool{}},
+		reads:   reads{covered: map[PayloadField]*logic.Cond{}, optional: map[PayloadField]bool{}},
+		sending: sending{under: map[*logic.Cond]*Sends{}},
 	}
 }
 
@@ -176,6 +178,8 @@ func (r *Recorder) Test(path *logic.Cond, form Form, at facts.Position, cases []
 	whole := func(v *logic.Var) bool { return len(v.Test.Subject.Edits) == 0 }
 	incidental := reach.NamesValue(func(v *logic.Var) bool { return whole(v) && v.Test.Subject.Field == facts.FieldKey }) &&
 		!s.Within(hit, reach).NamesValue(whole)
+	// So is a test of what the branch has itself brought about, which all its messages pass.
+	incidental = incidental || form == If && hit == reach
 	for i, sel := range added {
 		r.index.add(len(r.selections)+i, sel.cond)
 		sel.missed, sel.siblings, sel.test, sel.incidental = missed, hit, len(r.tests), incidental && !reach.Holds(nil)

@@ -229,7 +229,10 @@ func start(ctx context.Context, loader *Loader, app *Application) *Run {
 		}
 	}
 	r.Machine = interpret.New(ctx, ir.NewProgram(app.Language.Language, files, r.locator(app)), app.Language.Runtime, app.Sinks)
-	r.Types, r.Modules = map[string]facts.Type{}, modules
+	r.Types, r.Modules, r.Shared = map[string]facts.Type{}, modules, map[string]bool{}
+	for file, library := range r.library {
+		r.Shared[file.Path] = library != nil
+	}
 	if r.Values = loader.Values(app.Name, app.Dir); r.Values == nil {
 		r.Values = loader.Values("", "")
 	}
@@ -240,7 +243,7 @@ func (r *Run) addTo(found *facts.Facts, app *Application) {
 	service := r.Service
 	service.Name, service.Dir, service.Language = app.Name, app.Dir, app.Language.Name
 	service.Publishes = distinct(service.Publishes, func(p facts.Publish) string {
-		return fmt.Sprint(p.At, p.Exchange, p.Key, p.Carries, p.Fields, p.Payloads)
+		return fmt.Sprint(p.At, p.From, p.Exchange, p.Key, p.Carries, p.Fields, p.Payloads)
 	})
 	if app.Language.Dynamic { // the same set-up often runs on several ways
 		service.DropRepeats()

@@ -15,9 +15,12 @@ func (m *Machine) Consume(in *ir.Class, at facts.Position, receive func()) facts
 	finished := m.Enter(in, at, func() {
 		recorder := dispatch.NewRecorder(m.space)
 		m.recorder, m.failures = recorder, failures{space: m.space, recorder: recorder}
+		m.handler = handlerPlace{at: at, shared: m.Shared[at.File]}
 		receive()
 		m.failures.weigh()
-		result = recorder.Dispatch(at)
+		m.sending.walks = append(m.sending.walks, recorder)
+		result = recorder.Dispatch(m.handler.at)
+		result.Walk = len(m.sending.walks)
 	})
 	if !finished {
 		return facts.Dispatch{Default: facts.Outcome{Verdict: facts.Unknown, At: at, Reason: "the consumer is too large to follow"}}

@@ -42,6 +42,9 @@ func (m Core) Made(o *Object) {
 	if !m.halted() {
 		m.pools.add(o)
 	}
+	if m.pools.wanted[o.Class] {
+		m.noteKept(append(valuesByName(o.Fields), o)...)
+	}
 	if m.Language.Dynamic && !o.Managed && mentionsOutbox(ir.ShortName(o.Class.Name)) {
 		m.addRow(m.Table(o))
 	}

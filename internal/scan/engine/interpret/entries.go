@@ -151,7 +151,9 @@ func (m *Machine) Repeat(at facts.Position, round func()) {
 		m.pools.last, m.pools.filling = m.pools.filling, map[*ir.Class][]*Object{}
 		m.pools.lastRows, m.pools.rows, m.world = m.pools.rows, nil, newWorld()
 		start := m.steps
+		m.sending = newSending()
 		round()
+		m.settleSends()
 		next := m.pools.summary()
 		if m.pools.overflowed {
 			m.Report(bounds.Rows.Reached(at))

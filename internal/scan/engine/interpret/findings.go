@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/engine/ir"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
@@ -206,10 +207,14 @@ func (m *Machine) publish(message Message, exchange, key *Text) {
 	p.Inferred, p.Format, p.Unwritable, p.Headers = message.Inferred, message.Format, message.Unwritable, m.headersOf(message)
 	p.Exchange, p.Key = m.Name(exchange, Exchange, "publish", &p.Evidence), m.Name(key, Key, "publish", &p.Evidence)
 	_, forwarded := m.taint(message.Body, 0)
-	p.Failed = (m.catching > 0 || message.parks) && forwarded
+	p.Failed, p.From = (m.catching > 0 || message.parks) && forwarded, m.publishedFrom(p.At)
 	m.withContents(message, key, func(carries, fields []facts.Carried, payloads []string) {
 		p.Carries, p.Fields, p.Payloads = carries, fields, payloads
+		p.Identify()
 		m.Service.Publishes = append(m.Service.Publishes, p)
+		if m.noteSends(dispatch.SendsOf(p)); m.wasKept(key) {
+			sendsUnder(m.sending.ofPlace, p.At).Add(dispatch.SendsOf(p))
+		}
 	})
 }
 

@@ -105,16 +105,7 @@ func originOf(v Value) origin {
 // written if it came by way of a store. The trace leads from there to the current call.
 func (m *Machine) Site(v Value) (evidence facts.Evidence) {
 	from := originOf(v)
-	var running []*frame
-	for f := m.frame; f != nil; f = f.caller {
-		if f.method.Body != nil {
-			running = append(running, f)
-		}
-	}
-	fixing := -1
-	for f := from.frame; f != nil && fixing < 0; f = f.caller {
-		fixing = slices.Index(running, f)
-	}
+	running, fixing := m.runningFrames(from)
 	if text, ok := v.(*Text); ok && text.Constant != nil {
 		evidence.Trace = append(evidence.Trace, facts.Step{At: text.Constant.At, What: "declared as " + ConstantName(text.Constant)})
 	}
@@ -132,6 +123,26 @@ func (m *Machine) Site(v Value) (evidence facts.Evidence) {
 	}
 	evidence.Trace = append(evidence.Trace, facts.Step{At: m.frame.at, What: "reaches the framework"})
 	return evidence
+}
+
+// runningFrames gives the calls in progress, innermost first, and the index of the one from which a value stems, or -1.
+func (m *Machine) runningFrames(from origin) (running []*frame, fixing int) {
+	for f := m.frame; f != nil; f = f.caller {
+		if f.method.Body != nil {
+			running = append(running, f)
+		}
+	}
+	fixing = -1
+	for f := from.frame; f != nil && fixing < 0; f = f.caller {
+		fixing = slices.Index(running, f)
+	}
+	return running, fixing
+}
+
+// wasKept reports whether a value has come by way of a store.
+func (m *Machine) wasKept(v Value) bool {
+	_, fixing := m.runningFrames(originOf(v))
+	return fixing < 0
 }
 
 func methodName(method *ir.Method) string {

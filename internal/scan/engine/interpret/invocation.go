@@ -63,16 +63,23 @@ func (m *Machine) runWithin(method *ir.Method, c *Call, this Value, captured *fr
 		call, repeatable = m.dynamicSignature(method, c, this, captured)
 	}
 	if repeatable && !m.followed[call] && m.putOff(method, call, func() { m.runWithin(method, c, this, captured) }) {
+		m.noteSpared(call)
 		return m.refine(m.derived(method.Name, method.Name+" is followed on its own", c.Args...), method.Returns)
 	} else if known := m.results[call]; known != nil && repeatable {
+		m.noteSpared(call)
 		return known
 	}
 	irrelevant := !m.Thorough && !m.Graph.relevant[method] && !slices.ContainsFunc(c.Args, m.mayDecide)
 	if repeatable && (m.followed[call] || irrelevant && m.idle(method, c)) || irrelevant && m.abandoned[method] >= 2 {
 		if irrelevant {
 			m.abandon(method, c)
+		} else {
+			m.noteSpared(call)
 		}
 		return m.refine(m.derived(method.Name, method.Name+" is too large to follow", c.Args...), m.lateBound(method.Returns))
+	}
+	if repeatable && m.Graph.relevant[method] {
+		defer m.gatherSends(call)()
 	}
 	switch {
 	case irrelevant:
@@ -188,6 +195,7 @@ func (m *Machine) run(method *ir.Method, this Value, static *ir.Class, c *Call, 
 	if m.recorder != nil {
 		f.tests = m.recorder.Tests()
 		f.receives = caller.method.Body == nil || f.tests == 0 && m.describeArguments(c).Takes == dispatch.Whole
+		m.noteHandedOn(method, c)
 	}
 	m.frame, m.entered[method] = f, true
 	m.declareLocals(method)

@@ -33,6 +33,8 @@ type Machine struct {
 
 	// Values holds what config gives for run-time names.
 	Values map[string][]string
+	// Shared holds the paths of the files that belong to a library, and not to the application.
+	Shared map[string]bool
 	// Thorough follows every call in full, as declarations need.
 	Thorough bool
 	// Renames is set where the application's serializer may give any field another name.
@@ -48,6 +50,7 @@ type Machine struct {
 	space     *logic.Space
 
 	pools     pools
+	sending   sending
 	schemas   schemas
 	instances map[*ir.Class]*Object
 	statics   map[*ir.Class]*Object
@@ -65,9 +68,12 @@ type Machine struct {
 
 // activity is the state of the one entry point that is being followed.
 type activity struct {
-	path  *logic.Cond
-	frame *frame
-	limit int
+	// sends gathers the publishes of the innermost running call that may be spared the next time.
+	sends   *dispatch.Sends
+	handler handlerPlace
+	path    *logic.Cond
+	frame   *frame
+	limit   int
 	// entry tells it from all others, and began is the step at which it did.
 	entry, began int
 	// ceiling is the limit of the whole entry point, and lent what calls have taken beyond the budgets of their callers.

@@ -96,6 +96,7 @@ func (m *Machine) addRow(row *List) {
 		for _, e := range m.current(row) {
 			if name, fixed := Fixed(e.Key); fixed && !Unused(e.Value) {
 				kept.Add(Entry{Key: Literal(columnName(name)), Value: m.Narrow(e.Value)})
+				m.noteKept(e.Value)
 			}
 		}
 		m.pools.rows = append(m.pools.rows, kept)

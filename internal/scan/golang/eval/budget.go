@@ -8,6 +8,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/bounds"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 )
 
 // The bounds on a run, in steps: about one for each statement and each call.
@@ -80,6 +81,7 @@ func (u *usage) exceeds(average int) bool { return u.steps > average*u.calls }
 type remembered struct {
 	result  value
 	worked  bool
+	sends   *dispatch.Sends
 	repeats int
 	// callee and args stay alive, so that nothing else gets an address that is in their fingerprint.
 	callee *function

@@ -43,6 +43,8 @@ type frame struct {
 	// message is the one that was being followed then, and tests how often it had been tested.
 	message *delivering
 	tests   int
+	// left is the frame by which the calls have left the service's own code, if they have.
+	left *frame
 	// command is the subcommand that is running, of which a process runs only one.
 	command *body
 }
@@ -173,7 +175,7 @@ func (m *machine) enter(f *function, c *call, used *usage) value {
 		fn: f, pkg: f.body.pkg, caller: caller, site: c.pos, args: c.args, typeArgs: m.infer(f, c.args),
 		env: f.env, entry: m.path, failing: m.failing, role: max(f.body.role(), caller.role), examinations: m.examinations,
 	}
-	if fr.command = caller.command; f.isCommand {
+	if fr.command, fr.left = caller.command, m.leaving(fr, c); f.isCommand {
 		fr.command = f.body
 	}
 	if message != nil {

@@ -226,6 +226,14 @@ func (m *machine) notePublish(c clientCall) (parks bool) {
 	return d.Parks()
 }
 
+// noteSends records that the running code publishes, now or by way of code that is followed at another time.
+func (m *machine) noteSends(sends *dispatch.Sends) {
+	if m.following() {
+		m.sends.Add(sends)
+		m.message.recorder.Send(m.path, sends)
+	}
+}
+
 // assigning is the place that a statement stores in.
 type assigning struct {
 	target ast.Expr

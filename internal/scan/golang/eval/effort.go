@@ -23,6 +23,7 @@ func (m *machine) invoke(f *function, c *call) value {
 	if b.pkg.Origin != load.Model {
 		m.do(b.role().limit(b.callAct()))
 	}
+	m.noteHandedOn(f, c, carries)
 	if m.message != nil && b.pkg.Damaged(b.node) {
 		m.loseMessage(c.pos, b.name()+" has a syntax error")
 	}
@@ -144,18 +145,23 @@ func (m *machine) unknownResults(signature *types.Signature, like *unknown) valu
 //
 // It rests on two calls with one key doing the same. The key holds all that can change a fact: the names among the
 // arguments, the site where those are evidence, the message, and the messages that get here while the verdict is open.
-// Facts are a set, so the repeat would add none. Only its work is replayed, as that counts for each path.
+// Facts are a set, so the repeat would add none. Only its work and its publishes are replayed, as those count for each path.
 func (ef *effort) enterOnce(f *function, c *call, used *usage, carries carried, essential bool) value {
 	type key struct {
-		call    uint64
-		site    token.Pos
-		message *delivering
-		reach   *logic.Cond
-		command *body
+		call       uint64
+		site, from token.Pos
+		message    *delivering
+		reach      *logic.Cond
+		command    *body
 	}
 	k := key{call: ef.fingerprint(f, c.args), message: ef.message, command: ef.frame.command}
 	if slices.ContainsFunc(c.args, func(v value) bool { _, ok := v.(*text); return ok }) {
 		k.site = c.pos
+	}
+	if ef.relevant[f.body] && !ef.own[f.body.pkg] {
+		if k.from = ef.ownCall(); ef.own[ef.frame.pkg] {
+			k.from = c.pos
+		}
 	}
 	if carries >= carriesContent && ef.message != nil && (carries >= carriesKey || !ef.message.recorder.Worked(ef.path)) {
 		k.reach = ef.space.Project(ef.path)
@@ -168,14 +174,17 @@ func (ef *effort) enterOnce(f *function, c *call, used *usage, carries carried, 
 			if r.worked {
 				ef.do(dispatch.Work)
 			}
+			ef.noteSends(r.sends)
 			return r.result
 		}
 		return ef.enterWithin(f, c, used, essential)
 	}
-	works := ef.works
+	works, outer, sends := ef.works, ef.sends, &dispatch.Sends{}
+	outer.Add(sends)
+	ef.sends = sends
 	v := ef.enterWithin(f, c, used, essential)
-	if ef.path != logic.False {
-		ef.memo[hash] = &remembered{result: v, worked: ef.works > works, callee: f, args: c.args}
+	if ef.sends = outer; ef.path != logic.False {
+		ef.memo[hash] = &remembered{result: v, worked: ef.works > works, sends: sends, callee: f, args: c.args}
 	}
 	return v
 }

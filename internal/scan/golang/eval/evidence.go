@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/deploy"
@@ -49,7 +50,8 @@ func (m *machine) passes(f *frame, name *text) (found bool) {
 				found = found || v == name.whole
 			case pointer, *record:
 				// An object that was given the name long ago is not what fixes it here.
-				return writtenByCaller && !lexicon.SettingsType.Has(typeName(m.typeOf(v)))
+				held := typeName(m.typeOf(v))
+				return writtenByCaller && !lexicon.SettingsType.Has(held) && !strings.HasSuffix(strings.ToLower(held), "client")
 			}
 			return !found
 		})
@@ -95,6 +97,11 @@ func (m *machine) siteOf(pos token.Pos, name *text, body value) token.Pos {
 	return m.frame.projectSite(m)
 }
 
+// publishEvidence gives a publish's Evidence and From.
+func (m *machine) publishEvidence(pos token.Pos, key *text, body value, what string, others ...*text) (facts.Evidence, facts.Position) {
+	return m.evidence(pos, key, body, what, others...), m.publishedFrom(m.siteOf(pos, key, body))
+}
+
 // evidence says how a name reached the client call at pos.
 func (m *machine) evidence(pos token.Pos, name *text, body value, what string, others ...*text) facts.Evidence {
 	site := m.siteOf(pos, name, body)
@@ -107,6 +114,8 @@ func (m *machine) evidence(pos token.Pos, name *text, body value, what string, o
 	for _, o := range name.sources() {
 		if o.constant != nil && m.inProject(o.constant.Pos()) {
 			e.Trace = append(e.Trace, m.step(o.constant.Pos(), "declared as "+o.constant.Name()))
+		} else if m.inProject(o.declared) {
+			e.Trace = append(e.Trace, m.step(o.declared, "written here"))
 		} else if m.inProject(o.pos) {
 			e.Trace = append(e.Trace, m.step(o.pos, "written here"))
 		}

@@ -24,7 +24,7 @@ func (m *machine) eval(e ast.Expr) value {
 	case *ast.Ident:
 		return m.evalObject(e, e.Pos())
 	case *ast.SelectorExpr:
-		return m.evalSelector(e)
+		return m.pickedHere(m.evalSelector(e), e)
 	case *ast.ParenExpr:
 		return m.eval(e.X)
 	case *ast.BasicLit:
@@ -53,7 +53,7 @@ func (m *machine) eval(e ast.Expr) value {
 			return v
 		}
 		v, _ := m.evalIndex(e)
-		return v
+		return m.pickedHere(v, e)
 	case *ast.IndexListExpr:
 		v, _ := m.evalInstance(e.X, e.Indices...)
 		return v

@@ -173,6 +173,7 @@ func (cl *client) dispatchOf(c *consumer) facts.Dispatch {
 		at = cl.prog.Position(message.receivedAt)
 	}
 	d := message.recorder.Dispatch(at)
+	d.Sends = message.recorder.Sends()
 	if cl.space.Work > cl.space.Limit {
 		return unknown(c.At, "the handler is too large to follow")
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/scan/deploy"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/golang/load"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -60,6 +61,8 @@ type machine struct {
 	loops []*loop
 	// message is set while a delivery is being followed.
 	message *delivering
+	// sends gathers the publishes of the innermost running call that may be spared the next time.
+	sends *dispatch.Sends
 	// offer is a value that is on its way to the next receive on its channel.
 	offer *offer
 	// errorTests are the errors that the condition being evaluated has tested for.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/evcatalog/evcatalog/internal/scan/bounds"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 	"github.com/evcatalog/evcatalog/internal/scan/logic"
 )
@@ -30,6 +31,9 @@ type row struct {
 	path    *logic.Cond
 	frame   *frame
 	call    *call
+	// message is the one that was being followed, and sends gets the publishes that are made for the row.
+	message *delivering
+	sends   *dispatch.Sends
 }
 
 var (
@@ -95,7 +99,8 @@ func (box *outbox) generateID(p pointer, saved *record, outcome *unknown) {
 }
 
 func (box *outbox) addRow(c *call) *row {
-	r := &row{columns: map[string]value{}, path: box.path, frame: box.frame, call: c}
+	r := &row{columns: map[string]value{}, path: box.path, frame: box.frame, call: c, message: box.message, sends: &dispatch.Sends{}}
+	box.noteSends(r.sends)
 	const maxRows = 20_000
 	if len(box.rows) < maxRows {
 		box.rows = append(box.rows, r)

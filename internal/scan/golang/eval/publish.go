@@ -42,9 +42,9 @@ func (cl *client) recordPublish(c clientCall, key, exchange *text) {
 		p := facts.Publish{Exchange: exchange.name(), Key: key.name(), Constant: cl.constantOf(key), Payloads: cl.payloadsOf(body)}
 		p.Failed = (cl.failing.atAll > 0 || c.parks) && cl.carried(body)&carriesContent != 0 && !isEncoded(body)
 		if r := cl.outbox.current; r != nil {
-			p.Evidence = cl.evidenceOfRow(r, c.pos, key, exchange)
+			p.Evidence, p.From = cl.evidenceOfRow(r, c.pos, key, exchange)
 		} else {
-			p.Evidence = cl.evidence(c.pos, key, body, "publishes it", exchange)
+			p.Evidence, p.From = cl.publishEvidence(c.pos, key, body, "publishes it", exchange)
 		}
 		cl.noteUnresolved("publish", p.At, map[string]*text{"key": key, "exchange": exchange})
 		subjects, values, others := cl.travelling(c, body)
@@ -59,6 +59,11 @@ func (cl *client) recordPublish(c clientCall, key, exchange *text) {
 					cl.noteRole(t, AsOther)
 				}
 			}
+			if p.Identify(); cl.outbox.current != nil {
+				cl.outbox.current.sends.Add(dispatch.SendsOf(p))
+			} else {
+				cl.noteSends(dispatch.SendsOf(p))
+			}
 			added, first := findOrAdd(cl.machine, &cl.result.Service.Publishes, p, false)
 			cl.noteSending(&added.Sending, c, first)
 		})
@@ -72,13 +77,13 @@ func isEncoded(v value) bool {
 	return ok
 }
 
-func (cl *client) evidenceOfRow(r *row, publishedAt token.Pos, key, exchange *text) facts.Evidence {
+func (cl *client) evidenceOfRow(r *row, publishedAt token.Pos, key, exchange *text) (facts.Evidence, facts.Position) {
 	published := cl.step(publishedAt, "reads the row back and publishes it")
 	defer cl.restore(cl.save())
-	cl.frame = r.frame
-	e := cl.evidence(r.call.pos, key, nil, "saves it in a table", exchange)
+	cl.frame, cl.message = r.frame, r.message
+	e, from := cl.publishEvidence(r.call.pos, key, nil, "saves it in a table", exchange)
 	e.Trace = append(e.Trace, published)
-	return e
+	return e, from
 }
 
 // travelling gives what a consumer is likely to dispatch on besides the key, and the other fields whose values are fixed.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/facts"
+	"github.com/evcatalog/evcatalog/internal/scan/dispatch"
 	"github.com/evcatalog/evcatalog/internal/scan/lexicon"
 )
 
@@ -64,9 +65,11 @@ func (rel *relay) noteRelayed(t target, c *call) {
 			}
 		} else if f.name == "RoutingKey" {
 			rel.spellAll([]value{f.value, exchange}, c.pos, func(names []*text) {
-				e := rel.evidence(c.pos, names[0], nil, "sends it in "+f.name)
+				e, from := rel.publishEvidence(c.pos, names[0], nil, "sends it in "+f.name)
 				e.Inferred = relayed
-				p := facts.Publish{Evidence: e, Exchange: names[1].name(), Key: names[0].name(), Payloads: rel.client.payloadsOf(request)}
+				p := facts.Publish{Evidence: e, From: from, Exchange: names[1].name(), Key: names[0].name(), Payloads: rel.client.payloadsOf(request)}
+				p.Identify()
+				rel.noteSends(dispatch.SendsOf(p))
 				rel.publishes = append(rel.publishes, p)
 			})
 		}

@@ -19,6 +19,7 @@ type linked struct {
 	// relevant holds the functions that may lead to a client call. It only
 	// decides how much effort a call is worth.
 	relevant map[*body]bool
+	own      map[*load.Package]bool
 }
 
 type indirectCallee struct {
@@ -28,6 +29,7 @@ type indirectCallee struct {
 
 func (x *Index) link(entry *load.Package) linked {
 	l := linked{closure: load.Closure([]*load.Package{entry}), mentions: newMentions(), byName: map[string][]indirectCallee{}, relevant: map[*body]bool{}}
+	l.own = ownPackages(entry, l.closure)
 	for _, pkg := range l.closure {
 		l.add(&x.of(pkg.Types).mentions)
 	}

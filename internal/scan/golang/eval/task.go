@@ -99,7 +99,7 @@ func (sch *scheduler) runGuarded(t *task) {
 	if fault == nil {
 		return
 	}
-	sch.effort.gaveUp = false
+	sch.effort.gaveUp, sch.sends = false, nil
 	sch.effort.giveUp(*fault)
 	sch.effort.depth, sch.probing, sch.effort.incidentalEnd, sch.effort.dispensableEnd = 0, false, math.MaxInt, math.MaxInt
 	for _, used := range sch.effort.usage {

@@ -35,6 +35,8 @@ type origin struct {
 	constant *types.Const
 	frame    *frame
 	from     []*origin
+	// declared is where the text was put in the table that pos picks it from.
+	declared token.Pos
 }
 
 // A name on the wire is at most 255 bytes; SQL and templates are longer.
