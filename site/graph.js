@@ -1,7 +1,7 @@
 // Adds zooming and dragging to a graph. Without it the graph is a picture that scrolls.
-{
+for (const figure of document.querySelectorAll("figure.graph")) {
   const { element } = window.evcatalog;
-  const canvas = /** @type {HTMLElement} */ (document.querySelector(".canvas"));
+  const canvas = /** @type {HTMLElement} */ (figure.querySelector(".canvas"));
   const svg = /** @type {SVGSVGElement} */ (canvas.querySelector("svg"));
   const natural = Number(svg.getAttribute("width"));
   const widest = natural * 4;
@@ -42,7 +42,7 @@
     ["+", "Zoom in", () => zoom(1.3)],
     ["Reset", "Reset zoom", reset],
   ];
-  document.querySelector(".graph .tools")?.prepend(
+  figure.querySelector(".tools")?.prepend(
     ...actions.map(([text, label, onclick]) =>
       Object.assign(element("button", "", text), {
         type: "button",

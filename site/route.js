@@ -8,8 +8,10 @@
    * @param {RouteBinding} binding
    * @param {string} key
    */
-  const admits = ({ kind }, { key: pattern, pieces }, key) => {
-    if (kind === "fanout") return yes;
+  const admits = ({ kind, guessed }, binding, key) => {
+    const { key: pattern, pieces } = binding;
+    if (kind === "fanout") return guessed && key !== "" ? maybe : yes;
+    if (kind === "headers") return binding.withoutHeaders ?? no;
     if (kind !== "topic" && kind !== "direct") return maybe;
     if (!pieces) {
       const matches =
@@ -24,13 +26,17 @@
   };
 
   window.evcatalogRoute = (routes, start, key) => {
+    if (routes.exchanges[start].internal) return [];
     /** @type {Map<number, Arrival>} */
     const arrivals = new Map();
     /** @type {(queue: number, steps: Step[], answer: number) => void} */
     const arrive = (queue, steps, answer) => {
-      if (!arrivals.get(queue)?.certain) {
-        arrivals.set(queue, { queue, steps, certain: answer === yes });
-      }
+      const { from } = steps[steps.length - 1];
+      const known = arrivals.get(queue);
+      const shard = known ? known.shard : from.shards ? from : undefined;
+      const byFanout = from.kind === "fanout" || Boolean(known?.byFanout);
+      const way = known?.certain ? known : { steps, certain: answer === yes };
+      arrivals.set(queue, { ...way, queue, shard, byFanout });
     };
     /** @type {Map<number, number>} */
     const visited = new Map();
@@ -65,6 +71,10 @@
           answer: Math.min(answer, yes - best),
         });
       }
+    }
+    for (const arrival of arrivals.values()) {
+      const at = arrival.shard ? routes.exchanges.indexOf(arrival.shard) : -1;
+      if (visited.get(at) !== yes) arrival.shard = undefined;
     }
     return [...arrivals.values()].sort((a, b) => a.queue - b.queue);
   };

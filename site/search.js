@@ -1,15 +1,13 @@
 // Turns the search box into a combobox over search-index.js, which is loaded on first use.
 {
-  const { element, fitsTemplate } = window.evcatalog;
+  const { element } = window.evcatalog;
+  const { prepare, search } = window.evcatalogRanking;
   const form = /** @type {HTMLFormElement} */ (
     document.querySelector("form.search")
   );
   const input = /** @type {HTMLInputElement} */ (form.elements[0]);
   const root = form.dataset.root ?? "";
   const mostShown = 12;
-
-  /** @typedef {{entry: SearchEntry, score: number, why?: string}} Hit */
-  /** @typedef {{entry: SearchEntry, title: string, all: string}} Indexed */
 
   /** @type {Promise<Indexed[]> | undefined} */
   let loading;
@@ -25,98 +23,6 @@
       document.head.append(script);
     });
     return loading;
-  };
-
-  /** @param {SearchEntry} entry */
-  const prepare = (entry) => ({
-    entry,
-    title: entry.title.toLowerCase(),
-    all: [entry.title, entry.constants, entry.fields, entry.text]
-      .join(" ")
-      .toLowerCase(),
-  });
-
-  /**
-   * Gives the text around a term.
-   * @param {string} text
-   * @param {string} term
-   */
-  const excerpt = (text, term) => {
-    const start = text.toLowerCase().indexOf(term) - 30;
-    return start > 0
-      ? `…${text.slice(start, start + 120)}`
-      : text.slice(0, 120);
-  };
-
-  /**
-   * @param {Indexed} indexed
-   * @param {string[]} terms
-   * @returns {Hit | undefined}
-   */
-  const byTerms = ({ entry, title, all }, terms) => {
-    if (!terms.every((term) => all.includes(term))) return undefined;
-    const term = terms.find((each) => !title.includes(each));
-    if (term === undefined) {
-      return { entry, score: title.startsWith(terms[0]) ? 70 : 60 };
-    }
-    /** @param {string} name */
-    const holds = (name) => name.toLowerCase().includes(term);
-    const constant = entry.constants?.find(holds);
-    if (constant) {
-      const whole = constant.length === term.length;
-      return { entry, score: whole ? 85 : 50, why: `constant ${constant}` };
-    }
-    const field = entry.fields?.find(holds);
-    if (field) return { entry, score: 40, why: `payload has ${field}` };
-    return { entry, score: 30, why: excerpt(entry.text ?? "", term) };
-  };
-
-  /**
-   * A whole log line may be pasted, so each of its words is tried as a name.
-   * @param {Indexed} indexed
-   * @param {string} query
-   * @param {string[]} names
-   * @returns {Hit | undefined}
-   */
-  const byName = ({ entry, title }, query, names) => {
-    const bonus = entry.kind === "event" ? 2 : 0;
-    if (title === query.toLowerCase()) {
-      return { entry, score: 100 + bonus + Number(entry.title === query) };
-    }
-    const { pieces } = entry;
-    const name = names.find((each) =>
-      pieces ? fitsTemplate(pieces, each) : each === entry.title,
-    );
-    if (name === undefined) return undefined;
-    const score = (name === query || name.includes(".") ? 90 : 20) + bonus;
-    if (!pieces) return { entry, score };
-    const fixed = pieces.join("").length / (name.length + 1);
-    return { entry, score: score - 10 + fixed, why: `fits ${name}` };
-  };
-
-  /**
-   * @param {Indexed[]} index
-   * @param {string} query
-   */
-  const search = (index, query) => {
-    const terms = query.toLowerCase().split(/\s+/);
-    const words = query.split(/[\s"'`=,;()[\]<>\\]+/);
-    const bare = words.map((word) => word.replace(/^\w+:|[.:]$/g, ""));
-    const names = [...new Set([query, ...bare, ...words])]
-      .filter((name) => name !== "" && (name === query || !/\s/.test(name)))
-      .sort((a, b) => Number(/\s/.test(a)) - Number(/\s/.test(b)));
-    /** @type {Hit[]} */
-    const hits = [];
-    for (const indexed of index) {
-      const named = byName(indexed, query, names);
-      const found = byTerms(indexed, terms);
-      const hit = (named?.score ?? 0) > (found?.score ?? 0) ? named : found;
-      if (hit) hits.push(hit);
-    }
-    return hits.sort(
-      (a, b) =>
-        b.score - a.score || a.entry.title.length - b.entry.title.length,
-    );
   };
 
   const list = element("div", "");

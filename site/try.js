@@ -1,7 +1,6 @@
 // The form and the answers of "Try a key".
 {
-  const { element, hole, matchTopic, mayMatchTopic, fitsTemplate } =
-    window.evcatalog;
+  const { element, hole, matchTopic, mayMatchTopic } = window.evcatalog;
   const routes = window.evcatalogRoutes;
   const form = /** @type {HTMLFormElement} */ (
     document.querySelector("form.try")
@@ -62,53 +61,86 @@
     return element("div", "", key, " on ", on, " ", mark);
   };
 
-  /** @type {(arrival: Arrival, event?: RouteEvent) => Content[][]} */
-  const describeArrival = ({ queue, steps, certain }, event) => {
-    const { name, url, role, consumers = [] } = routes.queues[queue];
-    const receivers = consumers.map((consumer) => {
-      const verdict = event?.verdicts?.find(
-        (each) => each.queue === queue && each.service === consumer.name,
-      )?.verdict;
+  /** @type {(arrival: JudgedArrival) => Content[][]} */
+  const describeArrival = ({ queue, steps, certain, verdicts }) => {
+    const { name, url, role } = routes.queues[queue];
+    const receivers = verdicts.map(({ consumer, verdict }) => {
       const mark = verdict
         ? element("span", `verdict ${verdict}`, verdict)
-        : "";
-      return element("div", "", link(consumer.name, consumer.url), " ", mark);
+        : element("span", "aside", "only the command can tell");
+      const doubt = certain ? "" : element("span", "aside", " if it arrives");
+      return element(
+        "div",
+        "",
+        link(consumer.service, consumer.url),
+        " ",
+        mark,
+        doubt,
+      );
     });
     const tags = [role ?? "", certain ? "" : "maybe"].filter(Boolean).map(tag);
+    const nobody = role ? "It is kept as a failed message." : "none in sight";
     return [
       [link(name, url), " ", ...tags],
       steps.map(describeStep),
-      receivers.length
-        ? receivers
-        : [element("span", "aside", "none in sight")],
+      receivers.length ? receivers : [element("span", "aside", nobody)],
     ];
+  };
+
+  /** @type {(tone: string, text: string) => HTMLElement} */
+  const callout = (tone, text) =>
+    element("div", `callout ${tone}`, element("p", "", text));
+
+  /** @type {(exchange: RouteExchange, arrivals: JudgedArrival[]) => Content} */
+  const warning = (exchange, arrivals) => {
+    const losers = arrivals
+      .flatMap(({ verdicts }) => verdicts)
+      .filter(({ verdict }) => verdict === "unhandled")
+      .map(({ consumer }) => consumer.service);
+    if (exchange.internal) {
+      return callout(
+        "error",
+        "The exchange is internal, so the broker would refuse it.",
+      );
+    }
+    if (arrivals.length === 0) {
+      return callout(
+        "warning",
+        "No binding lets it in, so the broker would drop it.",
+      );
+    }
+    if (losers.length === 0) return "";
+    const names = [...new Set(losers)].join(", ");
+    return callout(
+      "error",
+      `It would be dropped by ${names}, for lack of a handler.`,
+    );
   };
 
   /** @type {(key: string, index: number, chosen: boolean) => Content[]} */
   const onExchange = (key, index, chosen) => {
     const exchange = routes.exchanges[index];
-    const own = routes.events.filter((each) => each.exchange === index);
-    const event =
-      own.find((each) => each.key === key) ??
-      own.find(({ pieces }) => pieces && fitsTemplate(pieces, key));
-    const arrivals = window.evcatalogRoute(routes, index, key);
+    const { event, arrivals } = window.evcatalogJudge(routes, index, key);
     // Among all exchanges, those that take any key would only be noise.
     const selects =
       ["topic", "direct", "default"].includes(exchange.kind) &&
       !exchange.deadLetter &&
-      !exchange.internal &&
-      arrivals.some(({ steps }) => steps[0].binding || steps.length === 1);
+      arrivals.length > 0;
     if (!chosen && !event && !selects) return [];
     const name = link(titleOf(exchange), exchange.url);
-    const reach = ` it reaches ${count(arrivals.length, "queue")}`;
+    const sure = arrivals.filter(({ certain }) => certain).length;
+    const others = arrivals.length - sure;
+    const reach = ` it reaches ${count(sure, "queue")}${others ? `, and may reach ${others} more` : ""}`;
     const known = event
       ? ["This is the event ", link(event.key, event.url, "key"), "."]
-      : ["No known event has this key, so there are no verdicts."];
-    if (exchange.internal) known.push(" Clients cannot publish here.");
-    const rows = arrivals.map((arrival) => describeArrival(arrival, event));
+      : [
+          "No known event has this key. This is what would become of a new one.",
+        ];
+    const rows = arrivals.map(describeArrival);
     return [
       element("h2", "", "On ", name, reach),
       element("p", "aside", ...known),
+      warning(exchange, arrivals),
       rows.length ? table(["Queue", "Through", "Consumers"], rows) : "",
     ];
   };
@@ -118,30 +150,63 @@
     if (chosen !== undefined) return onExchange(key, chosen, true);
     const found = routes.exchanges.flatMap((_, i) => onExchange(key, i, false));
     const nothing =
-      "It reaches no queue: no binding selects this key. To try a fanout, headers or dead-letter exchange, choose it above.";
-    return found.length ? found : [element("p", "empty", nothing)];
+      "It reaches no queue, so the broker would drop it: no binding selects this key. To try a fanout, headers or dead-letter exchange, choose it above.";
+    return found.length ? found : [callout("warning", nothing)];
+  };
+
+  /**
+   * Says whether a binding with the pattern would let an event in: with "" for a plain yes, else with a note.
+   * @type {(pattern: string, event: RouteEvent) => string | undefined}
+   */
+  const letsIn = (pattern, { key, pieces, anyKey, exchange }) => {
+    const kind =
+      exchange === undefined ? "topic" : routes.exchanges[exchange].kind;
+    const shape = pieces?.join(hole) ?? key;
+    if (kind === "fanout")
+      return "A fanout exchange lets in every event, whatever the key.";
+    if (kind === "direct") return key === pattern ? "" : undefined;
+    if (kind !== "topic" || anyKey || !mayMatchTopic(pattern, shape))
+      return undefined;
+    return matchTopic(pattern, shape) ? "" : "maybe";
   };
 
   /** @type {(pattern: string, chosen?: number) => Content[]} */
   const forPattern = (pattern, chosen) => {
-    const rows = routes.events.flatMap(({ key, url, pieces, exchange }) => {
-      const shape = pieces?.join(hole) ?? key;
-      const elsewhere = chosen !== undefined && exchange !== chosen;
-      if (elsewhere || !mayMatchTopic(pattern, shape)) return [];
-      const doubt = matchTopic(pattern, shape) ? "" : tag("maybe");
+    let doubtful = 0;
+    const rows = routes.events.flatMap((event) => {
+      const note = letsIn(pattern, event);
+      if (
+        note === undefined ||
+        (chosen !== undefined && event.exchange !== chosen)
+      )
+        return [];
       const on =
-        exchange === undefined ? undefined : routes.exchanges[exchange];
-      const literal = on && on.kind !== "topic";
+        event.exchange === undefined
+          ? undefined
+          : routes.exchanges[event.exchange];
+      if (note === "maybe") doubtful++;
       return [
         [
-          [link(key, url, "key"), " ", doubt],
-          on ? [link(titleOf(on), on.url), " "] : ["not known"],
-          literal ? [`A ${on.kind} exchange has no wildcards.`] : [],
+          [link(event.key, event.url, "key")],
+          [on ? link(titleOf(on), on.url) : "not known"],
+          [note === "maybe" ? tag(note) : note],
         ],
       ];
     });
+    const kind = chosen === undefined ? "topic" : routes.exchanges[chosen].kind;
+    const perhaps = doubtful ? `, and maybe ${doubtful} more` : "";
     return [
-      element("h2", "", `It would let in ${count(rows.length, "event")}`),
+      element(
+        "h2",
+        "",
+        `It would let in ${count(rows.length - doubtful, "event")}${perhaps}`,
+      ),
+      kind === "topic"
+        ? ""
+        : callout(
+            "warning",
+            `A ${kind} exchange has no wildcards: * and # mean nothing here.`,
+          ),
       rows.length ? table(["Event", "Exchange", "Note"], rows) : "",
     ];
   };
@@ -173,11 +238,12 @@
   input.value = asked.get("key") ?? "";
   input.placeholder = routes.events[0]?.key ?? "";
   form.hidden = false;
-  form.addEventListener("input", update);
-  form.addEventListener("change", () => {
-    update();
-    remember();
-  });
+  for (const type of ["input", "change"]) {
+    form.addEventListener(type, () => {
+      update();
+      remember();
+    });
+  }
   form.addEventListener("submit", (event) => event.preventDefault());
   update();
 }

@@ -7,9 +7,23 @@ interface SearchEntry {
   where?: string;
   /** The fixed text around a template's run-time parts. */
   pieces?: string[];
-  constants?: string[];
+  /** The constants and types that stand for it in code. */
+  symbols?: { kind: string; name: string; file: string }[];
   fields?: string[];
   text?: string;
+}
+
+/** An entry with its words in lower case. */
+interface Indexed {
+  entry: SearchEntry;
+  title: string;
+  all: string;
+}
+
+interface Hit {
+  entry: SearchEntry;
+  score: number;
+  why?: string;
 }
 
 interface RouteItem {
@@ -24,25 +38,56 @@ interface RouteBinding {
   to: number;
   toQueue?: boolean;
   state?: string;
+  /** No, maybe or yes, as 0, 1 or 2. */
+  withoutHeaders?: number;
 }
 
 interface RouteExchange extends RouteItem {
   kind: string;
+  guessed?: boolean;
+  shards?: boolean;
   internal?: boolean;
   deadLetter?: boolean;
   alternate?: number;
   bindings: RouteBinding[];
 }
 
+interface KeyTest {
+  field: string;
+  edits?: { op: string; text?: string; with?: string; index?: number }[];
+  op: string;
+  pieces: string[];
+}
+
+/** It is missing where the tests were too many to list. */
+type Decision =
+  | {
+      verdict?: string;
+      silent?: boolean;
+      test?: KeyTest;
+      yes?: Decision;
+      no?: Decision;
+    }
+  | null
+  | undefined;
+
+interface RouteConsumer {
+  service: string;
+  url: string;
+  named?: Record<string, Decision>;
+  other: Decision;
+}
+
 interface RouteQueue extends RouteItem {
   role?: string;
-  consumers?: RouteItem[];
+  consumers?: RouteConsumer[];
 }
 
 interface RouteEvent {
   key: string;
   url: string;
   pieces?: string[];
+  anyKey?: boolean;
   exchange?: number;
   verdicts?: { queue: number; service: string; verdict: string }[];
 }
@@ -65,10 +110,22 @@ interface Arrival {
   steps: Step[];
   /** False where it depends on headers, a plugin or a run-time part. */
   certain: boolean;
+  byFanout: boolean;
+  /** The exchange that gives each message to one of its queues, of which this is one. */
+  shard?: RouteExchange;
+}
+
+/** The verdict is missing where only the command can work it out. */
+interface JudgedArrival extends Arrival {
+  verdicts: { consumer: RouteConsumer; verdict?: string }[];
 }
 
 interface Window {
   evcatalogIndex?: SearchEntry[];
+  evcatalogRanking: {
+    prepare(entry: SearchEntry): Indexed;
+    search(index: Indexed[], query: string): Hit[];
+  };
   evcatalogRoutes: Routes;
   evcatalog: {
     matchTopic(pattern: string, key: string): boolean;
@@ -82,4 +139,9 @@ interface Window {
     ): HTMLElement;
   };
   evcatalogRoute(routes: Routes, exchange: number, key: string): Arrival[];
+  evcatalogJudge(
+    routes: Routes,
+    exchange: number,
+    key: string,
+  ): { event?: RouteEvent; arrivals: JudgedArrival[] };
 }

@@ -67,7 +67,7 @@ Exit codes: 0 clean, 1 findings at error level, 2 could not run.`,
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	root.AddCommand(buildCommand(), serveCommand(), checkCommand(), commentCommand(), diffCommand(),
-		exportCommand(), routeCommand(), scanCommand(), rulesCommand(), initCommand(), versionCommand())
+		exportCommand(), routeCommand(), showCommand(), scanCommand(), rulesCommand(), initCommand(), versionCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

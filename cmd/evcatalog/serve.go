@@ -20,6 +20,7 @@ import (
 	"github.com/evcatalog/evcatalog/internal/render/pages"
 	"github.com/evcatalog/evcatalog/internal/render/preview"
 	"github.com/evcatalog/evcatalog/internal/render/publish"
+	"github.com/evcatalog/evcatalog/internal/render/report"
 )
 
 func serveCommand() *cobra.Command {
@@ -90,14 +91,31 @@ func (r *rebuilder) refresh(ctx context.Context, write publish.WriteFunc) (hasNu
 	r.input.Progress = func(string) {}
 	r.input.Broker.Now, _ = clock() // the build has read it
 	if err = pipeline.Refresh(ctx, r.input, r.live); err == nil {
-		err = pages.Write(ctx, r.live.Catalog, r.live, write, r.input.Progress)
+		err = writePreview(ctx, r.live, write, r.input.Progress)
 	}
 	return true, forReaders(err)
 }
 
-func forReaders(err error) error {
-	if err == nil {
+// writePreview writes the site, and then fails if some code has a syntax error, which the pages alone would hide.
+func writePreview(ctx context.Context, g *pipeline.Result, write publish.WriteFunc, progress func(string)) error {
+	if err := pages.Write(ctx, g.Catalog, g, write, progress); err != nil {
+		return err
+	}
+	var reasons []string
+	for _, p := range g.Catalog.Problems {
+		if p.Broken {
+			reasons = append(reasons, report.Printable(p.At.String()+": "+p.Message))
+		}
+	}
+	if reasons == nil {
 		return nil
+	}
+	return preview.UnreadableError{Reasons: strings.Join(reasons, "\n")}
+}
+
+func forReaders(err error) error {
+	if err == nil || errors.As(err, &preview.UnreadableError{}) {
+		return err
 	}
 	return errors.New(strings.Join(errorLines(err), "\n"))
 }
@@ -122,7 +140,7 @@ func (r *rebuilder) writeSite(ctx context.Context, write publish.WriteFunc) erro
 	if in.Broker.URL != "" {
 		r.live, r.input = g, in
 	}
-	return pages.Write(ctx, g.Catalog, g, write, in.Progress)
+	return writePreview(ctx, g, write, in.Progress)
 }
 
 func (r *rebuilder) report(err error) {

@@ -69,9 +69,7 @@ func readFile(file string, d *catalog.Document) error {
 		return err
 	}
 	d.Markdown = facts.WithoutPasswords(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
-	if err := readFrontMatter(d); err != nil {
-		return err
-	}
+	readFrontMatter(d)
 	folder, name, _ := strings.Cut(d.Name, "/")
 	if kind, ok := kindOf(folder); ok && name != "" && d.About == nil && !strings.EqualFold(name, "readme") && !strings.EqualFold(name, "index") {
 		d.About = []catalog.Reference{{Kind: kind, Name: name}}

@@ -58,7 +58,7 @@ func (m message) compare(c facts.Condition, why *doubts) routing.Answer {
 	for _, operand := range c.Values {
 		if !known {
 			answer = routing.Maybe
-		} else if answer = max(answer, compareNames(c.Op, subject, operand)); answer == routing.Maybe && operand.Template {
+		} else if answer = max(answer, m.compareWith(c.Subject, c.Op, subject, operand)); answer == routing.Maybe && operand.Template {
 			why.unresolved.What = "it compares the " + describeSubject(c.Subject) + " with " + operand.Text + ", which is known only at run time"
 		} else if answer == routing.Yes {
 			break
@@ -101,17 +101,24 @@ func (m message) carried(s facts.Subject) (facts.Carried, bool) {
 	return facts.Carried{}, false
 }
 
+// source gives the subject that is read in the end, where the code falls back on another for one that the message lacks.
+func (m message) source(s facts.Subject) facts.Subject {
+	i := slices.IndexFunc(s.Edits, func(e facts.Edit) bool { return e.Op == facts.EditOr })
+	if _, found := m.carried(s); i < 0 || found || s.Field.Routes() {
+		return s
+	}
+	return m.source(facts.Subject{Field: facts.Field(s.Edits[i].Text), Path: s.Edits[i].With, Edits: s.Edits[i+1:]})
+}
+
 // value gives a subject after its edits, if it is known.
 func (m message) value(s facts.Subject) (facts.Name, bool) {
 	name, known := m.key, !m.anyKey
-	if s.Field == facts.FieldExchange {
+	if s = m.source(s); s.Field == facts.FieldExchange {
 		name, known = facts.Literal(m.exchange), true
 	} else if s.Field != facts.FieldKey {
 		carried, found := m.carried(s)
 		if known = found; known {
 			name = facts.Literal(carried.Value)
-		} else if i := slices.IndexFunc(s.Edits, func(e facts.Edit) bool { return e.Op == facts.EditOr }); i >= 0 {
-			return m.value(facts.Subject{Field: facts.Field(s.Edits[i].Text), Path: s.Edits[i].With, Edits: s.Edits[i+1:]})
 		}
 	}
 	if len(s.Edits) == 0 {

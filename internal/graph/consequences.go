@@ -73,14 +73,14 @@ func (g *Graph) describeConsequences() {
 		}
 		for _, part := range append(e.TypesAsEvents(), e.Event) {
 			for _, d := range part.Deliveries {
-				d.Publishes = e.consequences(d, variantsOf[part.Type], sent)
+				d.Publishes = e.consequences(d, variantsOf[part.Type], sent, len(part.Types) > 0)
 			}
 		}
 	}
 }
 
-// consequences joins what one service publishes for some of an event's variants.
-func (e *event) consequences(d *catalog.Delivery, variants []int, sent map[publishID][]catalog.Consequence) (all []catalog.Consequence) {
+// consequences joins what one service publishes for some of an event's variants. If those are of several types, it is left to the types to say which leads where.
+func (e *event) consequences(d *catalog.Delivery, variants []int, sent map[publishID][]catalog.Consequence, typed bool) (all []catalog.Consequence) {
 	type key struct {
 		event catalog.EventRef
 		at    catalog.At
@@ -107,7 +107,7 @@ func (e *event) consequences(d *catalog.Delivery, variants []int, sent map[publi
 	}
 	for i, c := range all {
 		leading := sure[key{c.EventRef, c.At}]
-		for j := 0; len(leading) < len(variants) && j < len(leading); j++ {
+		for j := 0; !typed && len(leading) < len(variants) && j < len(leading); j++ {
 			for _, p := range e.variants[leading[j]].sent {
 				all[i].OnlyFrom = union(all[i].OnlyFrom, []catalog.At{p.place()})
 			}

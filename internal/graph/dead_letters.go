@@ -7,15 +7,13 @@ import (
 	"github.com/evcatalog/evcatalog/internal/routing"
 )
 
-// DeadLettersIn gives the deliveries whose messages can end up in a queue after they have failed or expired.
-func (g *Graph) DeadLettersIn(queue catalog.Ref) []catalog.Receipt { return g.deadLetters()[queue] }
-
-func (g *Graph) findDeadLetters() map[catalog.Ref][]catalog.Receipt {
+// describeDeadLetters gives each queue the events that can land in it.
+func (g *Graph) describeDeadLetters() {
 	sends := map[catalog.Ref]bool{}
 	for _, q := range g.Catalog.Queues {
 		sends[catalog.Ref{Vhost: q.Vhost, Name: q.Name}] = len(q.DeadLettersTo) > 0 && canDeadLetter(q)
 	}
-	landing := map[catalog.Ref][]catalog.Receipt{}
+	landing := map[catalog.Ref][]catalog.DeadLetterOf{}
 	for _, e := range g.Catalog.Events {
 		for i, r := range e.Receipts() {
 			if !sends[r.QueueRef()] || i > 0 && e.Deliveries[i-1].Queue == r.Queue {
@@ -27,12 +25,14 @@ func (g *Graph) findDeadLetters() map[catalog.Ref][]catalog.Receipt {
 			}
 			for _, name := range reached {
 				if ref := (catalog.Ref{Vhost: r.QueueRef().Vhost, Name: name}); name != r.Queue {
-					landing[ref] = append(landing[ref], r)
+					landing[ref] = append(landing[ref], catalog.DeadLetterOf{Event: e.EventRef, Queue: r.Queue})
 				}
 			}
 		}
 	}
-	return landing
+	for _, q := range g.Catalog.Queues {
+		q.DeadLetters = landing[catalog.Ref{Vhost: q.Vhost, Name: q.Name}]
+	}
 }
 
 // canDeadLetter is false where no consumer rejects, and no message expires or overflows.

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -153,8 +154,7 @@ func (g *Graph) sureToArrive(route routing.Route, at *routing.Arrival, v variant
 	return losing == len(exchange.Bindings)
 }
 
-// deliveries gives one for each service that consumes the queue. It rests on a service's consumers being next to each other.
-// Sure is set where a missing handler is certain to lose the message.
+// deliveries gives one for each service that consumes the queue. // Sure is set where a missing handler is certain to lose the message.
 func (g *Graph) deliveries(a *routing.Arrival, v variant, sure bool) (deliveries []delivery) {
 	base := catalog.Delivery{Queue: a.Queue.Name, Conditional: a.Conditional, Via: g.hops(a.Hops), State: g.stateOf(a)}
 	consumers := g.consumers[a.Queue.Ref]
@@ -165,14 +165,10 @@ func (g *Graph) deliveries(a *routing.Arrival, v variant, sure bool) (deliveries
 	}
 	m := message{exchange: a.Message.Exchange.Name, key: a.Message.Key, anyKey: a.Message.AnyKey, carries: v.carries,
 		unpublished: len(v.sent)+len(v.carries) == 0 && !v.seen, links: &g.links}
-	for len(consumers) > 0 {
-		n := 1
-		for n < len(consumers) && consumers[n].service == consumers[0].service {
-			n++
-		}
+	for consumers := range byService(consumers) {
 		d := base
 		d.Service = consumers[0].service
-		outcome := judgeAll(consumers[:n], m)
+		outcome := judgeAll(consumers, m)
 		silent := outcome.Verdict == facts.Unhandled && outcome.Silent
 		if silent && g.comesByFanout(a) {
 			d.Filtered = []catalog.Miss{{Reason: outcome.Reason, Carries: outcome.tested}}
@@ -183,7 +179,7 @@ func (g *Graph) deliveries(a *routing.Arrival, v variant, sure bool) (deliveries
 		}
 		outcome.Outcome = g.corrected(outcome.Outcome, d.Service, a.Queue.Name, m)
 		// No directive can make a handler see what is never decoded.
-		if d.Undecodable = g.undecodable(consumers[:n], v.sent); outcome.Verdict == facts.Ignored && outcome.Reason != filterReason {
+		if d.Undecodable = g.undecodable(consumers, v.sent); outcome.Verdict == facts.Ignored && outcome.Reason != filterReason {
 			d.Undecodable = nil
 		} else if sure && allFail(v.sent, d.Undecodable) {
 			outcome = judgement{Outcome: facts.Outcome{Verdict: facts.Unhandled, At: cmp.Or(outcome.At, consumers[0].At), Reason: d.Undecodable[0].Why}}
@@ -198,14 +194,30 @@ func (g *Graph) deliveries(a *routing.Arrival, v variant, sure bool) (deliveries
 		}
 		d.SelectsOnUnseen = d.Verdict == facts.CatchAll && outcome.selectsOnUnseen
 		var sends []send
-		for _, c := range consumers[:n] {
+		for _, c := range consumers {
 			sends = append(sends, c.dispatch.sends(m, d.Verdict)...)
 			d.Decodes, d.Reads = union(d.Decodes, c.dispatch.decodes(m)), union(d.Reads, c.dispatch.reads(m))
 		}
 		byData := silent && d.Verdict == facts.Unhandled && len(outcome.tested) > 0 && !slices.ContainsFunc(outcome.tested, namesType)
-		deliveries, consumers = append(deliveries, delivery{&d, byData, sends}), consumers[n:]
+		deliveries = append(deliveries, delivery{&d, byData, sends})
 	}
 	return deliveries
+}
+
+// byService gives the consumers of each service. It rests on their being next to each other.
+func byService(all []consumer) iter.Seq[[]consumer] {
+	return func(yield func([]consumer) bool) {
+		for len(all) > 0 {
+			n := 1
+			for n < len(all) && all[n].service == all[0].service {
+				n++
+			}
+			if !yield(all[:n]) {
+				return
+			}
+			all = all[n:]
+		}
+	}
 }
 
 func namesType(c facts.Carried) bool {

@@ -34,7 +34,7 @@ func (d *directive) covers(at facts.Position) bool {
 
 // names also takes a message's type for its key, as several types may share one.
 func (d *directive) names(m message) bool {
-	return routing.MatchTopic(d.Key, m.key) == routing.Yes ||
+	return m.compareWith(facts.Subject{Field: facts.FieldKey}, facts.OpTopic, m.key, d.Key) == routing.Yes ||
 		slices.ContainsFunc(m.carries, func(c facts.Carried) bool { return routing.MatchTopic(d.Key, facts.Literal(c.Value)) == routing.Yes })
 }
 

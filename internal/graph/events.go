@@ -175,19 +175,6 @@ func union[T comparable](known, added []T) []T {
 	return known
 }
 
-func (e *event) describe(c *facts.Constant) {
-	if c != nil && (e.Constant == nil || e.Doc == "" && c.Doc != "") {
-		e.Constant, e.Doc = constant(c), c.Doc
-	}
-}
-
-func constant(c *facts.Constant) *catalog.Constant {
-	if c == nil {
-		return nil
-	}
-	return &catalog.Constant{Name: c.Name, At: catalog.At(c.At)}
-}
-
 func (g *Graph) eventsByKey() map[string][]*event {
 	byKey := map[string][]*event{}
 	for _, e := range g.sortedEvents() {
@@ -342,6 +329,7 @@ func (g *Graph) describeEvents() {
 	c.Events = []*catalog.Event{}
 	g.retired = indexRetirements(g.opts.Retired)
 	g.describeConsequences()
+	g.describeAliases()
 	for _, e := range g.sortedEvents() {
 		e.Unused = e.Unused && len(e.Deliveries) == 0
 		sortPublishers(e.Publishers)

@@ -26,7 +26,7 @@ func (g *Graph) Explain(exchange, key string, headers map[string]any) (*catalog.
 	r.Refused = g.refusal(m.Exchange)
 	route, variants := g.network.Publish(m), g.variantsOf(m)
 	for _, a := range route.Arrivals {
-		if r.Arrivals = append(r.Arrivals, g.explainArrival(route, a, variants)); a.Conditional {
+		if r.Arrivals = append(r.Arrivals, g.explainArrival(m, route, a, variants)); a.Conditional {
 			r.MaybeQueues = append(r.MaybeQueues, a.Queue.Name)
 		} else {
 			r.Queues = append(r.Queues, a.Queue.Name)
@@ -118,24 +118,60 @@ func (g *Graph) variantsOf(m routing.Message) (variants []variant) {
 	return variants
 }
 
-func (g *Graph) explainArrival(route routing.Route, a *routing.Arrival, variants []variant) catalog.Arrival {
+func (g *Graph) explainArrival(m routing.Message, route routing.Route, a *routing.Arrival, variants []variant) catalog.Arrival {
 	explained := catalog.Arrival{
 		Vhost: a.Queue.Vhost, Queue: a.Queue.Name, Role: g.failure.roles[a.Queue], Conditional: a.Conditional,
 		State: g.stateOf(a), Via: g.hops(a.Hops), OnRejection: g.followRejection(a),
 	}
-	if explained.Recovery, explained.Kept = g.describeQueue(a.Queue).Recovery(); explained.Role != "" {
-		return explained
-	}
-	var all []delivery
-	for _, v := range variants {
-		all = append(all, g.deliveries(a, v, g.sureToArrive(route, a, v))...)
-	}
-	for _, d := range joinVariants(all) {
+	explained.Recovery, explained.Kept = g.describeQueue(a.Queue).Recovery()
+	for _, d := range g.verdictsAt(route, a, variants) {
+		// Where the key alone shows too little, the event that it is an instance of may show more.
+		if of := g.instanceOf(m); of != nil && (d.Verdict == facts.Unknown || d.Verdict == facts.CatchAll) {
+			same := func(r catalog.Receipt) bool {
+				return r.QueueRef() == catalog.Ref(a.Queue.Ref) && r.Service == d.Service
+			}
+			if i := slices.IndexFunc(of.Receipts(), same); i >= 0 {
+				d = of.Deliveries[i]
+			}
+		}
 		explained.Verdicts = append(explained.Verdicts, catalog.RouteVerdict{
 			Service: d.Service, Verdict: string(d.Verdict), At: d.At, Reason: d.Reason, Presumed: d.Presumed,
 		})
 	}
 	return explained
+}
+
+func (g *Graph) verdictsAt(route routing.Route, a *routing.Arrival, variants []variant) []*catalog.Delivery {
+	var all []delivery
+	for i := 0; i < len(variants) && g.failure.roles[a.Queue] == ""; i++ {
+		all = append(all, g.deliveries(a, variants[i], g.sureToArrive(route, a, variants[i]))...)
+	}
+	return joinVariants(all)
+}
+
+// instanceOf gives the event whose template a key fills with real values, unless the key is an event itself.
+func (g *Graph) instanceOf(m routing.Message) *event {
+	ref := catalog.EventRef{Vhost: m.Exchange.Vhost, Exchange: m.Exchange.Name, Key: m.Key.Text}
+	for i := 0; g.events[ref] == nil && i < len(g.listed); i++ {
+		if e := g.listed[i]; e.Template && !e.Unplaced && e.Vhost == ref.Vhost && e.Exchange == ref.Exchange && !e.key.Unresolved() &&
+			routing.SameName(e.key, m.Key) != routing.No {
+			return e
+		}
+	}
+	return nil
+}
+
+// VerdictsForKey gives the verdicts that Explain would for an event's key, with no headers.
+func (g *Graph) VerdictsForKey(e *catalog.Event) (all []catalog.Receipt) {
+	m := routing.Message{Exchange: topology.Ref{Vhost: e.Vhost, Name: e.Exchange}, Key: facts.Literal(e.Key)}
+	route, variants := g.network.Publish(m), g.variantsOf(m)
+	for _, a := range route.Arrivals {
+		for _, d := range g.verdictsAt(route, a, variants) {
+			d.Vhost = a.Queue.Vhost
+			all = append(all, catalog.Receipt{Event: e, Delivery: d})
+		}
+	}
+	return all
 }
 
 // OnRejection follows a delivery that its consumer rejects. Only a site shows that, so it is worked out on demand.

@@ -6,7 +6,6 @@ package graph
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/evcatalog/evcatalog/internal/config"
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
@@ -64,7 +63,6 @@ type Graph struct {
 	// onlyExchange and codeVhosts are worked out on first use.
 	onlyExchange *string
 	codeVhosts   map[string]bool
-	deadLetters  func() map[catalog.Ref][]catalog.Receipt
 }
 
 type consumer struct {
@@ -100,7 +98,7 @@ func Build(found facts.Facts, loaded topology.Topology, opts Options) *Graph {
 	g.readDirectives()
 	g.findEvents()
 	g.describeTopology()
-	g.deadLetters = sync.OnceValue(g.findDeadLetters)
+	g.describeDeadLetters()
 	g.describeCode(loaded.Unseen)
 	g.describeNumbers(loaded, groups)
 	return g

@@ -66,8 +66,8 @@ func (g *Graph) alertAbout(q *catalog.Queue) (alert catalog.Alert, wrong bool) {
 	switch {
 	case q.Role != "":
 		alert.Kind, alert.Message = catalog.DeadLettersWait, q.Name+" holds "+prose.Amount(alert.Count, "dead letter")+grows
-		for _, r := range g.DeadLettersIn(catalog.Ref{Vhost: q.Vhost, Name: q.Name}) {
-			alert.Events = append(alert.Events, r.Event.EventRef)
+		for _, letter := range q.DeadLetters {
+			alert.Events = append(alert.Events, letter.Event)
 		}
 		alert.Events = slices.Compact(alert.Events)
 	case q.Attended != nil && !*q.Attended:

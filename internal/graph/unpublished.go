@@ -55,7 +55,8 @@ type selector struct {
 }
 
 func (s *selector) carrying(m message, value string) message {
-	return message{exchange: m.exchange, key: m.key, carries: []facts.Carried{{Field: s.subject.Field, Path: s.subject.Path, Value: value}}}
+	carried := facts.Carried{Field: s.subject.Field, Path: s.subject.Path, Value: value}
+	return message{exchange: m.exchange, key: m.key, carries: []facts.Carried{carried}, supposing: m.supposing}
 }
 
 func (x *dispatchIndex) findSelector(l *links) *selector {

@@ -19,6 +19,8 @@ type message struct {
 	unpublished bool
 	// links tells from the other events what an unpublished one carries.
 	links *links
+	// supposing is set where the exchange, and perhaps the key, stands for any.
+	supposing *supposition
 }
 
 // judgement is an outcome, with what its reason says in words as data.
@@ -150,7 +152,7 @@ func (x *dispatchIndex) judgeByHint(m message, provesGap bool) (worst judgement,
 		if !m.unpublished || hint.Key != m.key.Text {
 			continue
 		}
-		outcome := x.judge(message{exchange: m.exchange, key: m.key, carries: []facts.Carried{hint.Carried}})
+		outcome := x.judge(message{exchange: m.exchange, key: m.key, carries: []facts.Carried{hint.Carried}, supposing: m.supposing})
 		if outcome.Verdict == facts.Unhandled && provesGap {
 			outcome.Reason = hint.Value + " names the key"
 		} else if outcome.Verdict == facts.Unhandled {

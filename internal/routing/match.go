@@ -163,8 +163,11 @@ type Untyped string
 type RunTimeValue struct{}
 
 // Shards reports whether an exchange gives each message to exactly one of its bindings.
-func (e *Exchange) Shards() bool {
-	return slices.Contains([]string{"x-consistent-hash", "x-modulus-hash", "x-random"}, e.Kind())
+func (e *Exchange) Shards() bool { return Shards(e.Kind()) }
+
+// Shards reports whether the exchanges of a type do.
+func Shards(kind string) bool {
+	return slices.Contains([]string{"x-consistent-hash", "x-modulus-hash", "x-random"}, kind)
 }
 
 func matchHeaders(arguments facts.Arguments, m Message) Answer {
@@ -200,4 +203,9 @@ func (e *Exchange) Admitting(key facts.Name) (bindings []*Binding) {
 		}
 	}
 	return bindings
+}
+
+// AdmitsWithoutHeaders reports whether a binding of a headers exchange lets in a message that has none.
+func AdmitsWithoutHeaders(arguments facts.Arguments) Answer {
+	return matchHeaders(arguments, Message{})
 }

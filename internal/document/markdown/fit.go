@@ -8,9 +8,6 @@ import (
 	extension "github.com/yuin/goldmark/extension/ast"
 )
 
-// AnchorPrefix keeps a heading's ID apart from those of the page around it.
-const AnchorPrefix = "doc-"
-
 func (p Placement) fit(root ast.Node, content []byte) {
 	if title := titleOf(root); title != nil && p.WithoutTitle {
 		root.RemoveChild(root, title)
@@ -40,7 +37,7 @@ func (p Placement) fitHeadings(nodes []ast.Node) (anchors map[string]bool) {
 		if h, ok := n.(*ast.Heading); ok {
 			if h.Level = min(h.Level-top+p.TopLevel, deepest); anchorOf(h) != "" {
 				anchors[anchorOf(h)] = true
-				h.SetAttributeString("id", []byte(AnchorPrefix+anchorOf(h)))
+				h.SetAttributeString("id", []byte(p.AnchorPrefix+anchorOf(h)))
 			}
 		}
 	}
@@ -52,7 +49,7 @@ func (p Placement) target(destination string, anchors map[string]bool) string {
 	case web.MatchString(destination):
 		return destination
 	case local && anchors[anchor]:
-		return "#" + AnchorPrefix + anchor
+		return "#" + p.AnchorPrefix + anchor
 	case local || p.Resolve == nil:
 		return ""
 	}

@@ -54,6 +54,8 @@ func Comment(source string) (template.HTML, error) {
 type Placement struct {
 	// TopLevel is the level that the document's highest heading gets.
 	TopLevel int
+	// AnchorPrefix keeps its headings' IDs apart from those of the page, and of other documents on it.
+	AnchorPrefix string
 	// WithoutTitle leaves out an opening first-level heading, which the page shows itself.
 	WithoutTitle bool
 	// Resolve gives the URL for a link that does not lead to the web, or "" to leave only its text.
@@ -71,7 +73,7 @@ func render(flavour goldmark.Markdown, source string, limit int, p Placement) (t
 	}
 	var html bytes.Buffer
 	content := []byte(source)
-	root := flavour.Parser().Parse(text.NewReader(content))
+	root := withoutHTML(flavour.Parser().Parse(text.NewReader(content)), content)
 	p.fit(root, content)
 	err := flavour.Renderer().Render(&html, content, root)
 	return template.HTML(html.String()), err // raw HTML is off

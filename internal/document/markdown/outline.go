@@ -33,7 +33,7 @@ func Read(source string) (o Outline) {
 		return o
 	}
 	content := []byte(source)
-	root, lines := documents.Parser().Parse(text.NewReader(content)), textfile.Lines{Text: content}
+	root, lines := withoutHTML(documents.Parser().Parse(text.NewReader(content)), content), textfile.Lines{Text: content}
 	if heading := titleOf(root); heading != nil {
 		o.Title = plainText(heading, content)
 	}
@@ -48,6 +48,30 @@ func Read(source string) (o Outline) {
 		}
 	}
 	return o
+}
+
+// Section is the words from one heading to the next. The first has no heading.
+type Section struct{ Heading, Anchor, Text string }
+
+// Sections gives a document's words, without its title.
+func Sections(source string) []Section {
+	if len(source) > maxDocument {
+		return []Section{{Text: source}}
+	}
+	content := []byte(source)
+	root := withoutHTML(documents.Parser().Parse(text.NewReader(content)), content)
+	sections, words := []Section{{}}, [][]string{nil}
+	for n := root.FirstChild(); n != nil; n = n.NextSibling() {
+		if h, isHeading := n.(*ast.Heading); isHeading && h != titleOf(root) {
+			sections, words = append(sections, Section{Heading: plainText(h, content), Anchor: anchorOf(h)}), append(words, nil)
+		} else {
+			words[len(words)-1] = append(words[len(words)-1], plainText(n, content))
+		}
+	}
+	for i := range sections {
+		sections[i].Text = strings.Join(words[i], " ")
+	}
+	return sections
 }
 
 // Plain gives the words without their markup. It keeps what is between angle brackets, as a comment does.

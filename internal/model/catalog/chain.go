@@ -1,6 +1,11 @@
 package catalog
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/evcatalog/evcatalog/internal/model/facts"
+)
 
 // Consequence is an event that a handler can publish.
 type Consequence struct {
@@ -132,17 +137,18 @@ type Stoppage struct {
 	After *Step `json:"after,omitempty"`
 	// Elsewhere is set where a publish that is in no such chain sends it too.
 	Elsewhere bool `json:"elsewhere,omitempty"`
-	// Receivers names the other services that work on it.
+	// Receivers names the other services that may work on it, or their queues where none is in sight.
 	Receivers []string `json:"receivers,omitempty"`
 }
 
-// Stoppages gives the events that a service publishes, and then those that follow from them in others.
+// Stoppages gives the events that a service publishes, and those that follow from them in others.
+// It leaves out those that no other service gets, and has first those that stop altogether.
 func (x *Index) Stoppages(service string) (all []Stoppage) {
 	var own []*Step
 	for _, p := range x.PublicationsOf[service] {
 		for _, e := range append(p.Event.TypesAsEvents(), p.Event) {
 			for _, by := range e.Publishers {
-				if by.Service == service && by.KeyAt() == p.KeyAt() && !by.Failed && (len(e.Types) == 0 || e.SendsUnseenTypes) {
+				if by.Service == service && by.KeyAt() == p.KeyAt() && !by.Failed && !e.IsSumOfTypes() {
 					for _, at := range append([]At{by.At}, by.AlsoAt...) {
 						own = append(own, &Step{Service: service, Publishes: e.EventRef, At: at})
 					}
@@ -167,10 +173,14 @@ func (x *Index) Stoppages(service string) (all []Stoppage) {
 			return p.Service != service && (len(p.AlsoAt) > 0 || !slices.Contains(stopped[s.EventRef], p.At))
 		})
 		for _, d := range e.Deliveries {
-			if d.Processes() && d.Service != service && !slices.Contains(all[i].Receivers, d.Service) {
-				all[i].Receivers = append(all[i].Receivers, d.Service)
+			receiver := cmp.Or(d.Service, d.Queue)
+			if d.Verdict != facts.Unhandled && d.Verdict != facts.Ignored && receiver != service && !slices.Contains(all[i].Receivers, receiver) {
+				all[i].Receivers = append(all[i].Receivers, receiver)
 			}
 		}
 	}
-	return all
+	unheard := func(s Stoppage) bool { return s.Receivers == nil }
+	all = slices.DeleteFunc(all, unheard)
+	whole := slices.DeleteFunc(slices.Clone(all), func(s Stoppage) bool { return s.Elsewhere })
+	return append(whole, slices.DeleteFunc(all, func(s Stoppage) bool { return !s.Elsewhere })...)
 }

@@ -19,6 +19,8 @@ type Document struct {
 	// Markdown is the text, with blank lines in the place of any front matter.
 	Markdown string   `json:"-"`
 	Anchors  []string `json:"-"`
+	// Faults holds the lines of its front matter that are not as they should be.
+	Faults []Note `json:"-"`
 }
 
 // ReferenceKind is what a reference names.

@@ -73,6 +73,8 @@ type Event struct {
 	Observed bool      `json:"observed,omitempty"`
 	Traffic  *Seen     `json:"traffic,omitempty"`
 	Constant *Constant `json:"constant,omitempty"`
+	// Aliases holds the other constants that stand for it in code.
+	Aliases []Constant `json:"aliases,omitempty"`
 	// Contract is set where the contracts declare the key.
 	Contract bool   `json:"contract,omitempty"`
 	Doc      string `json:"doc,omitempty"`
@@ -95,6 +97,7 @@ type Event struct {
 // MessageType is one kind of message among those of an event.
 type MessageType struct {
 	Name       string      `json:"name"`
+	Aliases    []Constant  `json:"aliases,omitempty"`
 	Publishers []Publisher `json:"publishers"`
 	Deliveries []*Delivery `json:"deliveries"`
 }
@@ -105,12 +108,15 @@ func (e *Event) TypesAsEvents() []*Event {
 	for i, t := range e.Types {
 		all[i] = &Event{
 			EventRef: e.EventRef, Template: e.Template, TypedBy: e.TypedBy, Publishers: t.Publishers, Deliveries: t.Deliveries,
-			FailurePath: e.FailurePath, Unrouted: e.Unrouted,
+			FailurePath: e.FailurePath, Unrouted: e.Unrouted, Aliases: t.Aliases,
 		}
 		all[i].Type = t.Name
 	}
 	return all
 }
+
+// IsSumOfTypes reports whether each of its messages is of one of its types, which then say more than it can.
+func (e *Event) IsSumOfTypes() bool { return len(e.Types) > 0 && !e.SendsUnseenTypes }
 
 // EventsAndTypes gives each event, followed by its types.
 func (c *Catalog) EventsAndTypes() (all []*Event) {
@@ -118,6 +124,14 @@ func (c *Catalog) EventsAndTypes() (all []*Event) {
 		all = append(append(all, e), e.TypesAsEvents()...)
 	}
 	return all
+}
+
+// Constants gives all that stand for the event in code.
+func (e *Event) Constants() []Constant {
+	if e.Constant == nil {
+		return e.Aliases
+	}
+	return append([]Constant{*e.Constant}, e.Aliases...)
 }
 
 // Name gives the key with its run-time parts.

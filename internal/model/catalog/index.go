@@ -59,6 +59,7 @@ type Index struct {
 	Exchange map[Ref]*Exchange
 	Queue    map[Ref]*Queue
 	Type     map[string]Type
+	Service  map[string]*Service
 	// Event holds the types of message too.
 	Event map[EventRef]*Event
 	// Causes holds the steps that publish an event.
@@ -86,6 +87,10 @@ func NewIndex(c *Catalog) *Index {
 		BindingsFrom: map[Ref][]*Binding{}, BindingsToQueue: map[Ref][]*Binding{}, BindingsToExchange: map[Ref][]*Binding{},
 		ReceiptsAt: map[Ref][]Receipt{}, ReceiptsOf: map[string][]Receipt{}, PublicationsOf: map[string][]Publication{}, QueuesOf: map[string][]*Queue{},
 		DeadLettersInto: map[Ref][]*Queue{}, DeadLettersFrom: map[Ref][]*Queue{}, Event: map[EventRef]*Event{}, Causes: map[EventRef][]*Step{},
+	}
+	x.Service = map[string]*Service{}
+	for _, s := range c.Services {
+		x.Service[s.Name] = s
 	}
 	vhosts := map[string]bool{}
 	for _, e := range c.Exchanges {

@@ -1,5 +1,7 @@
 package catalog
 
+import "github.com/evcatalog/evcatalog/internal/model/facts"
+
 // Route says where one message goes and why. It is what "route --format json" prints.
 type Route struct {
 	Version  int            `json:"version"`
@@ -72,4 +74,30 @@ type NearMiss struct {
 	Key         string `json:"key"`
 	At          At     `json:"at,omitzero"`
 	Difference  string `json:"difference"`
+}
+
+// KeyVerdicts is what one service does with any key that reaches one of its queues, where nothing else is known of the message.
+type KeyVerdicts struct {
+	Service string `json:"service"`
+	// Named holds the keys that its code compares with, and Other decides the rest.
+	Named map[string]*Decision `json:"named,omitempty"`
+	Other *Decision            `json:"other"`
+}
+
+// Decision is a verdict, or a test of the key or the exchange and what follows either way. A nil one had too many tests to list.
+type Decision struct {
+	Verdict facts.Verdict `json:"verdict,omitempty"`
+	// Silent is as in facts.Outcome.
+	Silent bool      `json:"silent,omitempty"`
+	Test   *KeyTest  `json:"test,omitempty"`
+	Yes    *Decision `json:"yes,omitempty"`
+	No     *Decision `json:"no,omitempty"`
+}
+
+// KeyTest compares the key or the exchange with one name.
+type KeyTest struct {
+	facts.Subject
+	Op facts.Op `json:"op"`
+	// Pieces is the name, cut at its run-time parts. With any of those the test asks whether it can fit.
+	Pieces []string `json:"pieces"`
 }

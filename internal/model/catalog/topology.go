@@ -140,10 +140,18 @@ type Queue struct {
 	Settings      Settings `json:"settings,omitempty"`
 	// DeadLettersTo names the queues that a rejected message can reach next.
 	DeadLettersTo []string `json:"deadLettersTo,omitempty"`
+	// DeadLetters holds the deliveries whose messages can end up here after they have failed or expired.
+	DeadLetters []DeadLetterOf `json:"deadLetters,omitempty"`
 	// DeadLettersLost holds the keys under which a rejected message reaches no queue.
 	DeadLettersLost []string               `json:"deadLettersLost,omitempty"`
 	Origins         Origins                `json:"origins,omitempty"`
 	Live            *topology.QueueNumbers `json:"live,omitempty"`
+}
+
+// DeadLetterOf is an event, and the queue in which it fails or expires.
+type DeadLetterOf struct {
+	Event EventRef `json:"event"`
+	Queue string   `json:"queue"`
 }
 
 // Consumer is a service's subscription to a queue.
@@ -173,6 +181,15 @@ func (q *Queue) DeadLetterExchange() (Ref, bool) {
 	setting, ok := q.Settings.Get("dead-letter-exchange")
 	name, _ := setting.Value.(string)
 	return Ref{q.Vhost, name}, ok
+}
+
+// ConsumerNames gives each service that consumes the queue once.
+func (q *Queue) ConsumerNames() (names []string) {
+	for _, c := range q.Consumers {
+		names = append(names, c.Service)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // AutoAcked reports whether the queue has consumers, and none of them can reject a message.

@@ -141,6 +141,8 @@ type Evidence struct {
 	Inferred string `json:"inferred,omitempty"`
 	// Trace leads from where the value is written to the client call.
 	Trace []Step `json:"trace,omitempty"`
+	// Aliases holds the constants by which people know its key or its type of message, though none may hold exactly that.
+	Aliases []Constant `json:"aliases,omitempty"`
 }
 
 // AddSetting keeps Settings sorted, and does not change a list that another copy of the evidence holds.
@@ -151,7 +153,7 @@ func (e *Evidence) AddSetting(name string) {
 }
 
 // DropTrace leaves what identifies a fact: many routes can lead to the same one.
-func (e *Evidence) DropTrace() { e.Trace = nil }
+func (e *Evidence) DropTrace() { e.Trace, e.Aliases = nil, nil }
 
 // Publish is one key that a service sends to one exchange.
 type Publish struct {
@@ -268,6 +270,9 @@ const Relayed = "relayed"
 
 // RelayedQueue stands for that queue until its real name is known.
 var RelayedQueue = NameOf(Part{Text: Relayed, Hole: true})
+
+// IsRelayed reports whether a queue of the catalogue, which has its service's name in front, is such a one.
+func IsRelayed(queue string) bool { return strings.HasSuffix(queue, RelayedQueue.Text) }
 
 // Consumer reads one queue.
 type Consumer struct {

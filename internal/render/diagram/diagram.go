@@ -24,6 +24,7 @@ const (
 	Exchange  Kind = "exchange"
 	Queue     Kind = "queue"
 	Outside   Kind = "outside"
+	Event     Kind = "event"
 )
 
 // noun gives the kind as a reader knows it.
@@ -38,6 +39,16 @@ func (k Kind) noun() string {
 type Node struct {
 	Kind Kind
 	catalog.Ref
+	// Of is the event that a node of that kind stands for.
+	Of catalog.EventRef
+}
+
+// Links gives the URLs of what a graph's parts stand for, or "" where there is no page.
+type Links interface {
+	Node(Node) string
+	// Flow lists the events of an arrow that counts them, and Bindings the keys of one that has no room for them.
+	Flow(from, to Node) string
+	Bindings(from, to Node) string
 }
 
 type tone int
@@ -47,6 +58,7 @@ const (
 	ordinary tone = iota
 	uncertain
 	failure
+	loop
 	gap
 )
 
@@ -55,6 +67,8 @@ type edge struct {
 	labels   []string
 	labelled map[string]bool
 	tone     tone
+	// flow is set for one that stands for events, and not for a binding.
+	flow bool
 }
 
 // room is how much a graph may hold. Zero is no limit.
@@ -156,7 +170,7 @@ func (d *Diagram) Omitted() string {
 		}
 	}
 	var parts []string
-	for _, noun := range []string{"domain", "service", "exchange", "queue", "connection"} {
+	for _, noun := range []string{"event", "domain", "service", "exchange", "queue", "connection"} {
 		if counts[noun] > 0 {
 			parts = append(parts, prose.Count(counts[noun], noun))
 		}

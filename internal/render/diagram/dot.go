@@ -15,23 +15,25 @@ var nodeStyles = map[string]string{
 	"domain":   `shape=tab style=filled fillcolor="#e8effd" color="#4c6fd0"`,
 	"exchange": `shape=hexagon style=filled fillcolor="#fdf2dd" color="#b07614" margin="0.01,0.04"`,
 	"queue":    `style=filled fillcolor="#e4f4f1" color="#2b8a7a"`,
+	"event":    `style=filled fillcolor="#f1f3f7" color="#667085"`,
 	"outside":  `style="rounded,dashed" color="#667085"`,
 }
 
 var edgeStyles = map[tone]string{
 	uncertain: ` class=uncertain style=dashed`,
 	failure:   ` class=failure style=dotted color="#7d5bb0" fontcolor="#6b479f"`,
+	loop:      ` class=loop color="#b07614" fontcolor="#8a5a08" penwidth=1.8`,
 	gap:       ` class=gap color="#c92a33" fontcolor="#c92a33" penwidth=2.4`,
 }
 
-// DOT gives the graph's source. link, if not nil, gives the URL of a node's page.
-func (d *Diagram) DOT(link func(Node) string) string {
+// DOT gives the graph's source. links may be nil.
+func (d *Diagram) DOT(links Links) string {
 	asItIs := func(text string) string { return text }
-	return d.source(link, asItIs, asItIs)
+	return d.source(links, asItIs, asItIs)
 }
 
 // source passes each line of a label through spellLine, and each URL through spellURL.
-func (d *Diagram) source(link func(Node) string, spellLine, spellURL func(string) string) string {
+func (d *Diagram) source(links Links, spellLine, spellURL func(string) string) string {
 	var dot strings.Builder
 	layout := "rankdir=LR nodesep=0.3 ranksep=0.3"
 	if d.downwards {
@@ -48,20 +50,24 @@ func (d *Diagram) source(link func(Node) string, spellLine, spellURL func(string
 `, layout)
 	for i, n := range d.nodes {
 		fmt.Fprintf(&dot, "  n%d [%s", i, d.attributes(n, spellLine))
-		if link != nil {
-			if url := link(n); url != "" {
-				fmt.Fprintf(&dot, ` URL="%s" tooltip="Open this %s"`, spellURL(url), n.Kind.noun())
+		if links != nil {
+			if url := links.Node(n); url != "" {
+				fmt.Fprintf(&dot, ` URL="%s" tooltip=" "`, spellURL(url))
 			}
 		}
 		dot.WriteString("]\n")
 	}
 	for _, e := range d.edges {
-		labels := e.labels
-		if len(labels) > 2 && !d.unabridged { // more lines would run into those of the next edge
-			labels = []string{labels[0], fmt.Sprint("and ", len(labels)-1, " more")}
+		labels, abridged := d.shownLabels(e)
+		url, opens := "", "bindings"
+		if links != nil && e.flow {
+			url, opens = links.Flow(e.from, e.to), "events"
+		} else if links != nil && abridged {
+			url = links.Bindings(e.from, e.to)
 		}
-		if len(labels) > 1 && len(d.wrap(labels[0])) > 1 {
-			labels = []string{prose.Count(len(e.labels), "key")}
+		style := edgeStyles[e.tone]
+		if url != "" {
+			style += fmt.Sprintf(` URL="%s" tooltip="List these %s" labeltooltip=" "`, spellURL(url), opens)
 		}
 		var lines []string
 		for _, label := range labels {
@@ -69,10 +75,25 @@ func (d *Diagram) source(link func(Node) string, spellLine, spellURL func(string
 				lines = append(lines, " "+line+" ") // or it touches the nodes and the edges beside it
 			}
 		}
-		fmt.Fprintf(&dot, "  n%d -> n%d [label=%s%s]\n", d.ids[e.from], d.ids[e.to], quote(lines, spellLine), edgeStyles[e.tone])
+		fmt.Fprintf(&dot, "  n%d -> n%d [label=%s%s]\n", d.ids[e.from], d.ids[e.to], quote(lines, spellLine), style)
 	}
 	dot.WriteString("}\n")
 	return dot.String()
+}
+
+// shownLabels gives as much as an edge has room for. More lines would run into those of the next edge.
+func (d *Diagram) shownLabels(e *edge) (labels []string, abridged bool) {
+	noun := "key"
+	if e.to.Kind == Event {
+		noun = "service"
+	}
+	switch {
+	case len(e.labels) > 1 && len(d.wrap(e.labels[0])) > 1:
+		return []string{prose.Count(len(e.labels), noun)}, true
+	case len(e.labels) > 2 && !d.unabridged:
+		return []string{e.labels[0], fmt.Sprint("and ", len(e.labels)-1, " more")}, true
+	}
+	return e.labels, false
 }
 
 func (d *Diagram) attributes(n Node, spellLine func(string) string) string {

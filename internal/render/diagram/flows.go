@@ -12,10 +12,13 @@ import (
 
 // Flow is all the events that go from one node to another.
 type Flow struct {
-	From, To              Node
+	From, To Node
+	// Events counts each once, however many ways it takes. Gaps and Unknown count deliveries.
 	Events, Gaps, Unknown int
-	// last keeps an event that comes by two ways from counting twice.
-	last *catalog.Event
+
+	receipts  []catalog.Receipt
+	events    map[*catalog.Event]bool
+	delivered map[*catalog.Delivery]bool
 }
 
 type flows struct {
@@ -23,34 +26,26 @@ type flows struct {
 	byID map[[2]Node]*Flow
 }
 
-func (fs *flows) of(from, to Node) *Flow {
+// add takes no receipt for a connection that no known event takes, and one with no delivery where no verdict counts.
+func (fs *flows) add(from, to Node, receipts ...catalog.Receipt) {
 	f := fs.byID[[2]Node{from, to}]
 	if f == nil {
-		if f = (&Flow{From: from, To: to}); fs.byID == nil {
+		if f = (&Flow{From: from, To: to, events: map[*catalog.Event]bool{}, delivered: map[*catalog.Delivery]bool{}}); fs.byID == nil {
 			fs.byID = map[[2]Node]*Flow{}
 		}
 		fs.byID[[2]Node{from, to}], fs.all = f, append(fs.all, f)
 	}
-	return f
-}
-
-// merge adds a flow between parties to that between the nodes that stand for them.
-func (fs *flows) merge(from, to Node, added *Flow) {
-	f := fs.of(from, to)
-	f.Events, f.Gaps, f.Unknown = f.Events+added.Events, f.Gaps+added.Gaps, f.Unknown+added.Unknown
-}
-
-// add takes a nil event for a connection that no known event takes.
-func (fs *flows) add(from, to Node, e *catalog.Event, v facts.Verdict) {
-	f := fs.of(from, to)
-	if e != nil && e != f.last {
-		f.Events, f.last = f.Events+1, e
-	}
-	switch v {
-	case facts.Unhandled:
-		f.Gaps++
-	case facts.Unknown:
-		f.Unknown++
+	for _, r := range receipts {
+		f.events[r.Event] = true
+		if f.Events = len(f.events); r.Delivery == nil || f.delivered[r.Delivery] {
+			continue
+		}
+		switch f.delivered[r.Delivery], f.receipts = true, append(f.receipts, r); r.Verdict {
+		case facts.Unhandled:
+			f.Gaps++
+		case facts.Unknown:
+			f.Unknown++
+		}
 	}
 }
 
@@ -63,9 +58,10 @@ func (d *Diagram) flows(fs flows, counted bool) {
 		}
 		if f.Gaps > 0 {
 			label, t = fmt.Sprint(f.Gaps, " unhandled"), gap
-		} else if f.Unknown >= f.Events {
+		} else if f.Unknown >= f.Events || f.To.Kind == Outside {
 			t = uncertain
 		}
 		d.connect(f.From, f.To, label, t)
+		d.joins[[2]Node{f.From, f.To}].flow = f.Events > 0
 	}
 }

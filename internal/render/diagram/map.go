@@ -48,7 +48,7 @@ func (m *Map) findFlows() {
 		from := senders(e, Service)
 		for _, r := range e.Receipts() {
 			for _, sender := range from {
-				m.add(sender, Receiver(r), e, r.Verdict)
+				m.add(sender, Receiver(r), r)
 			}
 		}
 	}
@@ -58,10 +58,10 @@ func (m *Map) findFlows() {
 			continue
 		}
 		if len(q.Consumers) == 0 {
-			m.add(exchange(b.Vhost, b.Exchange), queue(q.Vhost, q.Name), nil, "")
+			m.add(exchange(b.Vhost, b.Exchange), queue(q.Vhost, q.Name))
 		}
 		for _, c := range q.Consumers {
-			m.add(exchange(b.Vhost, b.Exchange), service(Service, c.Service), nil, "")
+			m.add(exchange(b.Vhost, b.Exchange), service(Service, c.Service))
 		}
 	}
 }
@@ -81,7 +81,7 @@ func (m *Map) Overview() *Diagram {
 	}
 	var fs flows
 	for _, f := range m.all {
-		fs.merge(m.standIn(f.From, nil), m.standIn(f.To, nil), f)
+		fs.add(m.standIn(f.From, nil), m.standIn(f.To, nil), f.receipts...)
 	}
 	m.draw(d, fs, m.parties, nil)
 	return d
@@ -93,11 +93,11 @@ func (m *Map) OfGroup(g *Group) *Diagram {
 	var fs flows
 	for _, member := range g.Members {
 		for _, f := range m.OutOf[member] {
-			fs.merge(member, m.standIn(f.To, g), f)
+			fs.add(member, m.standIn(f.To, g), f.receipts...)
 		}
 		for _, f := range m.Into[member] {
 			if m.GroupOf[f.From] != g {
-				fs.merge(m.standIn(f.From, g), member, f)
+				fs.add(m.standIn(f.From, g), member, f.receipts...)
 			}
 		}
 	}

@@ -7,9 +7,13 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
-func service(kind Kind, name string) Node { return Node{kind, catalog.Ref{Name: name}} }
-func exchange(vhost, name string) Node    { return Node{Exchange, catalog.Ref{Vhost: vhost, Name: name}} }
-func queue(vhost, name string) Node       { return Node{Queue, catalog.Ref{Vhost: vhost, Name: name}} }
+func service(kind Kind, name string) Node { return Node{Kind: kind, Ref: catalog.Ref{Name: name}} }
+func exchange(vhost, name string) Node {
+	return Node{Kind: Exchange, Ref: catalog.Ref{Vhost: vhost, Name: name}}
+}
+func queue(vhost, name string) Node {
+	return Node{Kind: Queue, Ref: catalog.Ref{Vhost: vhost, Name: name}}
+}
 
 func (d *Diagram) publishers(e *catalog.Event) {
 	for _, p := range e.Publishers {
@@ -54,11 +58,11 @@ func (d *Diagram) receipt(r catalog.Receipt, detailed bool) {
 	case t == gap || detailed:
 		label = string(r.Verdict)
 	}
-	d.connect(Node{Queue, r.QueueRef()}, service(Consumer, r.Service), label, t)
+	d.connect(Node{Kind: Queue, Ref: r.QueueRef()}, service(Consumer, r.Service), label, t)
 }
 
 func (d *Diagram) binding(b *catalog.Binding) {
-	d.connect(exchange(b.Vhost, b.Exchange), Node{Kind(b.DestinationType), catalog.Ref{Vhost: b.Vhost, Name: b.Destination}}, b.Key, toneOf(b))
+	d.connect(exchange(b.Vhost, b.Exchange), Node{Kind: Kind(b.DestinationType), Ref: catalog.Ref{Vhost: b.Vhost, Name: b.Destination}}, b.Key, toneOf(b))
 }
 
 func toneOf(b *catalog.Binding) tone {
@@ -83,7 +87,7 @@ func (d *Diagram) deadLetters(q *catalog.Queue) {
 		to, direct := queue(q.Vhost, next), true
 		for _, b := range d.index.BindingsToQueue[to.Ref] {
 			if b.Exchange == through.Name {
-				d.connect(from, Node{Exchange, through}, "", failure)
+				d.connect(from, Node{Kind: Exchange, Ref: through}, "", failure)
 				d.binding(b)
 				direct = false
 			}
@@ -98,7 +102,7 @@ func (d *Diagram) deadLetters(q *catalog.Queue) {
 func EndNode(end catalog.End) Node {
 	switch {
 	case end.Host != "" || end.Queue == "" && end.Exchange == "":
-		return Node{Outside, catalog.Ref{Name: cmp.Or(end.Host, "vhost "+end.Vhost)}}
+		return Node{Kind: Outside, Ref: catalog.Ref{Name: cmp.Or(end.Host, "vhost "+end.Vhost)}}
 	case end.Queue != "":
 		return queue(end.Vhost, end.Queue)
 	}

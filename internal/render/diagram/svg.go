@@ -25,10 +25,10 @@ type layout struct {
 	gaps []int
 }
 
-// SVG draws a diagram. link, if not nil, gives the URL of a node's page.
-func (r *Renderer) SVG(ctx context.Context, d *Diagram, link func(Node) string) ([]byte, error) {
+// SVG draws a diagram. links may be nil.
+func (r *Renderer) SVG(ctx context.Context, d *Diagram, links Links) ([]byte, error) {
 	var words standIns
-	shape := d.source(link, words.forLine, words.forURL)
+	shape := d.source(links, words.forLine, words.forURL)
 	id := sha256.Sum256([]byte(shape))
 	l := r.layouts[id]
 	if l == nil {

@@ -22,7 +22,7 @@ type picture struct {
 
 func pair(from, label string) *Diagram {
 	d := newDiagram(catalog.NewIndex(&catalog.Catalog{}), "", Node{}, room{})
-	d.connect(Node{Service, catalog.Ref{Name: from}}, Node{Service, catalog.Ref{Name: "to"}}, label, ordinary)
+	d.connect(Node{Kind: Service, Ref: catalog.Ref{Name: from}}, Node{Kind: Service, Ref: catalog.Ref{Name: "to"}}, label, ordinary)
 	return d
 }
 
@@ -42,7 +42,7 @@ func TestReusedLayoutsShowWhatGraphvizWould(t *testing.T) {
 	for c := byte('!'); c <= '~'; c++ {
 		names = append(names, strings.Repeat(string(c), 25))
 	}
-	link := func(n Node) string { return "page.html?a&length=" + strings.Repeat("i", len(n.Name)) }
+	var link linksByLength
 	var r Renderer
 	for _, name := range names {
 		d := pair(name, name)
@@ -62,3 +62,11 @@ func TestReusedLayoutsShowWhatGraphvizWould(t *testing.T) {
 		t.Errorf("%d graphs took %d layouts", len(names), len(r.layouts))
 	}
 }
+
+type linksByLength struct{}
+
+func (linksByLength) Node(n Node) string {
+	return "page.html?a&length=" + strings.Repeat("i", len(n.Name))
+}
+func (l linksByLength) Flow(from, _ Node) string   { return l.Node(from) }
+func (l linksByLength) Bindings(_, to Node) string { return l.Node(to) }

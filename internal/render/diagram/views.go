@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
-	"github.com/evcatalog/evcatalog/internal/model/facts"
 )
 
 // System draws everything, however large.
@@ -54,19 +53,19 @@ func OfService(x *catalog.Index, name string) *Diagram {
 	var in, through, out flows
 	for _, r := range x.ReceiptsOf[name] {
 		for _, from := range senders(r.Event, Publisher) {
-			in.add(from, Node{Queue, r.QueueRef()}, r.Event, "")
+			in.add(from, Node{Kind: Queue, Ref: r.QueueRef()}, catalog.Receipt{Event: r.Event})
 		}
-		through.add(Node{Queue, r.QueueRef()}, d.focus, r.Event, r.Verdict)
+		through.add(Node{Kind: Queue, Ref: r.QueueRef()}, d.focus, r)
 	}
 	for _, q := range x.QueuesOf[name] {
-		through.add(queue(q.Vhost, q.Name), d.focus, nil, "")
+		through.add(queue(q.Vhost, q.Name), d.focus)
 	}
 	for _, p := range x.PublicationsOf[name] {
 		for _, r := range p.Event.Receipts() {
-			out.add(d.focus, receiver(r, Consumer), p.Event, r.Verdict)
+			out.add(d.focus, receiver(r, Consumer), r)
 		}
 		if len(p.Event.Deliveries) == 0 {
-			out.add(d.focus, service(Outside, "no known receiver"), p.Event, facts.Unknown)
+			out.add(d.focus, service(Outside, "no known receiver"), catalog.Receipt{Event: p.Event})
 		}
 	}
 	d.flows(through, false)
@@ -133,7 +132,7 @@ func Receiver(r catalog.Receipt) Node { return receiver(r, Service) }
 
 func receiver(r catalog.Receipt, kind Kind) Node {
 	if r.Presumed {
-		return Node{Queue, r.QueueRef()}
+		return Node{Kind: Queue, Ref: r.QueueRef()}
 	}
 	return service(kind, r.Service)
 }

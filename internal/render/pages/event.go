@@ -1,7 +1,10 @@
 package pages
 
 import (
+	"slices"
+
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
+	"github.com/evcatalog/evcatalog/internal/model/facts"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"
 	"github.com/evcatalog/evcatalog/internal/routing"
 )
@@ -13,6 +16,13 @@ type eventView struct {
 	Payloads []payloadView
 	// Decoded is set where the payloads are those that receivers read, as no publisher shows one.
 	Decoded bool
+	Usages  []usage
+	Causes  []*catalog.Step
+	// Steps is what follows it, and Cut is set where that goes on.
+	Steps catalog.Chain
+	Cut   bool
+	// Relayed is set where a queue that it reaches is known only as another process's.
+	Relayed bool
 	// Versions holds this one too, and is empty if there is no other.
 	Versions []*catalog.Event
 }
@@ -37,27 +47,41 @@ type deadLettering struct {
 
 func (s *site) eventPage(e *catalog.Event) page {
 	path := eventPath(e.EventRef)
-	return page{
+	const longestChain = 25
+	var steps catalog.Chain
+	var cut bool
+	if !e.IsSumOfTypes() {
+		steps, cut = s.ChainFrom(e.EventRef, longestChain)
+	}
+	p := page{
 		path: path, template: "event", title: e.Title(), section: "events",
 		draw: func() *diagram.Diagram { return diagram.OfEvent(s.Index, e) },
-		gather: func(*linker) view {
-			v := &eventView{subject: s.subjectAt(path), Event: e}
-			v.Payloads, v.Decoded = s.payloadTypes(e)
+		gather: func(l *linker) view {
+			v := &eventView{subject: s.subjectAt(path), Event: e, Steps: steps, Cut: cut}
+			if !e.IsSumOfTypes() {
+				v.Causes = s.Causes[e.EventRef]
+				v.Payloads, v.Decoded = s.payloadTypes(e)
+				v.Usages = s.usagesOf(e, v.Payloads)
+			}
 			for i := range v.Payloads {
-				s.describePayload(&v.Payloads[i])
+				l.describePayload(&v.Payloads[i], e.EventRef)
 			}
 			if versions := s.versions[e.Fact()]; len(versions) > 1 {
 				v.Versions = versions
 			}
 			seen := map[catalog.Ref]bool{}
 			for _, r := range catalog.WorstFirst(e.Receipts()) {
-				if !seen[r.QueueRef()] {
+				if v.Relayed = v.Relayed || facts.IsRelayed(r.Queue); !seen[r.QueueRef()] {
 					seen[r.QueueRef()], v.Failures = true, append(v.Failures, s.failureOf(r))
 				}
 			}
 			return v
 		},
 	}
+	if slices.ContainsFunc(steps, func(s *catalog.Step) bool { return !s.Maybe }) { // a fan of guesses says no more than their list
+		p.drawChain = func() *diagram.Diagram { return diagram.OfChain(s.Index, e.EventRef, steps) }
+	}
+	return p
 }
 
 func (s *site) failureOf(r catalog.Receipt) failure {

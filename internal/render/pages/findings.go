@@ -27,7 +27,8 @@ func firstFindings(all []catalog.Finding, most int) findingList {
 	if firstNote := slices.IndexFunc(all, func(f catalog.Finding) bool { return f.Severity == catalog.Notice }); firstNote >= 0 {
 		most = min(most, firstNote)
 	}
-	return firstOf[catalog.Finding](most)(all)
+	most = min(most, len(all))
+	return findingList{all[:most], all[most:]}
 }
 
 func anchorOf(f catalog.Finding) string { return "f-" + f.Fingerprint[:min(len(f.Fingerprint), 12)] }
@@ -36,34 +37,18 @@ func anchorOf(f catalog.Finding) string { return "f-" + f.Fingerprint[:min(len(f
 type place struct{ Kind, Text, path string }
 
 func (s *site) placesOf(f catalog.Finding) (places []place) {
-	if s.service[f.Service] != nil {
+	about := s.SubjectsOf(f)
+	if about.Service != nil {
 		places = append(places, place{"service", f.Service, servicePath(f.Service)})
 	}
-	if ref := (catalog.Ref{Vhost: f.Vhost, Name: f.Queue}); f.Queue != "" && s.Queue[ref] != nil {
-		places = append(places, place{"queue", f.Queue, queuePath(ref)})
+	if q := about.Queue; q != nil {
+		places = append(places, place{"queue", q.Name, queuePath(catalog.Ref{Vhost: q.Vhost, Name: q.Name})})
 	}
-	keys, before := f.Keys, len(places)
-	if len(keys) == 0 && (f.Key != "" || f.Exchange != "" && f.Queue != "") {
-		keys = []string{f.Key}
+	for _, e := range about.Events {
+		places = append(places, place{"event", e.Title(), eventPath(e)})
 	}
-	if f.Exchange == "" && f.Queue != "" { // only the queue says where its keys come from
-		sorted := slices.Sorted(slices.Values(keys))
-		for _, r := range s.ReceiptsAt[catalog.Ref{Vhost: f.Vhost, Name: f.Queue}] {
-			if _, named := slices.BinarySearch(sorted, r.Event.Key); named {
-				places = append(places, place{"event", r.Event.Title(), eventPath(r.Event.EventRef)})
-			}
-		}
-		return slices.Compact(places)
-	}
-	for _, key := range keys {
-		for _, ref := range []catalog.EventRef{{}, {AnyKey: true}, {Unplaced: true}} {
-			if ref.Vhost, ref.Exchange, ref.Key = f.Vhost, f.Exchange, key; s.event[ref] != nil {
-				places = append(places, place{"event", ref.Title(), eventPath(ref)})
-			}
-		}
-	}
-	if ref := (catalog.Ref{Vhost: f.Vhost, Name: f.Exchange}); len(places) == before && f.Exchange != "" && s.Exchange[ref] != nil {
-		places = append(places, place{"exchange", f.Exchange, exchangePath(ref)})
+	if e := about.Exchange; e != nil {
+		places = append(places, place{"exchange", e.Name, exchangePath(catalog.Ref{Vhost: e.Vhost, Name: e.Name})})
 	}
 	return places
 }

@@ -31,8 +31,13 @@ func (l *linker) functions() template.FuncMap {
 		"toExchange": func(vhost, name string) template.HTML { return l.toExchange(vhost, name).HTML() },
 		"toNode":     func(n diagram.Node) template.HTML { return l.toNode(n).HTML() },
 		"toReceiver": func(r catalog.Receipt) template.HTML { return l.toReceiver(r).HTML() + l.evidenceTag(r.Service) },
-		"toDocument": func(d catalog.Document) template.HTML { return link{d.Title, l.url(l.homeOf[d.File])}.HTML() },
-		"at":         l.at, "subjectsOf": l.subjectsOf, "document": l.document, "statsOf": l.statsOf, "endNode": diagram.EndNode,
+		"toDocument": func(d catalog.Document) template.HTML {
+			return link{d.Title, l.documentURL(l.homeOf[d.File], "")}.HTML()
+		},
+		"flow": l.flowLink, "domains": l.domains, "isRelayed": facts.IsRelayed,
+		"name":        func(text string) template.HTML { return template.HTML(breakable(text)) },
+		"firstUsages": firstOf[usage](8), "firstSteps": firstOf[*catalog.Step](6), "firstStoppages": firstOf[catalog.Stoppage](12),
+		"at": l.at, "subjectsOf": l.subjectsOf, "document": l.document, "statsOf": l.statsOf, "endNode": diagram.EndNode,
 		"markdown": markdown.Comment, "count": prose.Count, "quoted": prose.QuotedList, "summary": summary, "table": table, "value": value,
 		"isTrue": facts.IsTrue, "isFalse": facts.IsFalse, "worstFirst": catalog.WorstFirst, "gapsIn": gapsIn, "anchorOf": anchorOf,
 		"firstOrigins": firstOf[catalog.Origin](3), "firstRepositories": firstOf[catalog.Repository](3),
@@ -42,7 +47,7 @@ func (l *linker) functions() template.FuncMap {
 
 // evidenceTag marks a service that is known by something other than its code.
 func (l *linker) evidenceTag(service string) template.HTML {
-	switch s := l.service[service]; {
+	switch s := l.Service[service]; {
 	case s != nil && s.Declared:
 		return ` <span class="tag" title="described in the configuration">declared</span>`
 	case s != nil && s.Observed:
@@ -58,14 +63,39 @@ func (l *linker) at(at catalog.At) template.HTML {
 	return l.toSource(at).styled(` class="at"`)
 }
 
-// excerpt is the start of a list, and how many more there are.
-type excerpt[T any] struct {
-	Shown []T
-	More  int
+// flowLink counts a flow's events, and leads to them.
+func (l *linker) flowLink(f *diagram.Flow) template.HTML {
+	if f.Events == 0 {
+		return "no known event"
+	}
+	return link{prose.Count(f.Events, "event"), l.Flow(f.From, f.To)}.HTML()
 }
 
+// domains gives the domain of each party of the map, as JSON.
+func (s *site) domains() string {
+	of := map[string]string{}
+	for _, g := range s.Map.Groups {
+		for _, member := range g.Members {
+			of[member.Name] = g.Name
+		}
+	}
+	return value(of)
+}
+
+// excerpt is the start of a list, and the rest.
+type excerpt[T any] struct{ Shown, Rest []T }
+
+// More counts the rest.
+func (e excerpt[T]) More() int { return len(e.Rest) }
+
+// firstOf shows n, or all where "and 1 more" would take the room of the last.
 func firstOf[T any](n int) func([]T) excerpt[T] {
-	return func(all []T) excerpt[T] { return excerpt[T]{all[:min(n, len(all))], max(len(all)-n, 0)} }
+	return func(all []T) excerpt[T] {
+		if len(all) <= n+1 {
+			return excerpt[T]{Shown: all}
+		}
+		return excerpt[T]{all[:n], all[n:]}
+	}
 }
 
 // table opens a table, and names its columns for the style sheet too: on a phone each cell gets its heading.

@@ -4,6 +4,7 @@ import (
 	"html/template"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"
@@ -37,21 +38,42 @@ const asKey = ` class="key"`
 func (k link) HTML() template.HTML { return k.styled("") }
 
 func (k link) styled(attribute string) template.HTML {
-	const long = 40
-	text := template.HTMLEscapeString(k.Text)
-	if len(text) > long && attribute == asKey { // it will wrap, best between its words
-		text = strings.ReplaceAll(text, ".", ".<wbr>")
-	}
+	text := breakable(k.Text)
 	if k.URL == "" {
 		return template.HTML("<span" + attribute + ">" + text + "</span>")
 	}
 	return template.HTML("<a" + attribute + ` href="` + template.HTMLEscapeString(k.URL) + `">` + text + "</a>")
 }
 
+// breakable escapes a name, and lets a long one wrap between its words. The style sheet breaks a word only where it is wider than its box.
+func breakable(name string) string {
+	const long = 20
+	if len(name) <= long {
+		return template.HTMLEscapeString(name)
+	}
+	var html strings.Builder
+	for name != "" {
+		// Each break costs bytes on every page, so short words stay together. A hyphen is a break by itself.
+		const shortest, longest = 8, 28
+		end := min(len(name), shortest)
+		for end < len(name) && (!strings.ContainsRune("./_\\-", rune(name[end-1])) && end < longest || !utf8.RuneStart(name[end]) || isLineNumber(name[end:])) {
+			end++
+		}
+		if html.WriteString(template.HTMLEscapeString(name[:end])); end < len(name) && name[end-1] != '-' {
+			html.WriteString("<wbr>")
+		}
+		name = name[end:]
+	}
+	return html.String()
+}
+
+// isLineNumber reports whether the rest of a name is all or a part of the ":12" that ends a place.
+func isLineNumber(rest string) bool { return len(rest) < 8 && strings.Trim(rest, ":0123456789") == "" }
+
 func (l *linker) url(path string) string { return l.root + path + ".html" }
 
 func (l *linker) toService(name string) link {
-	if l.service[name] == nil {
+	if l.Service[name] == nil {
 		return link{Text: name}
 	}
 	return link{name, l.url(servicePath(name))}
@@ -81,6 +103,8 @@ func (l *linker) toNode(n diagram.Node) link {
 		return l.toQueue(n.Vhost, n.Name)
 	case diagram.Exchange:
 		return l.toExchange(n.Vhost, n.Name)
+	case diagram.Event:
+		return l.toEvent(n.Of)
 	case diagram.Domain:
 		return link{n.Name, l.url(domainPath(n.Name))}
 	default:
@@ -88,7 +112,41 @@ func (l *linker) toNode(n diagram.Node) link {
 	}
 }
 
-func (l *linker) node(n diagram.Node) string { return l.toNode(n).URL }
+// Node implements diagram.Links.
+func (l *linker) Node(n diagram.Node) string { return l.toNode(n).URL }
+
+// Flow implements diagram.Links. site/filter.js reads the address.
+func (l *linker) Flow(from, to diagram.Node) string {
+	query := url.Values{}
+	for end, n := range map[string]diagram.Node{"from": from, "to": to} {
+		switch q := l.Queue[n.Ref]; {
+		case n.Kind == diagram.Outside:
+			return l.Node(from) + "#publishes"
+		case n.Kind == diagram.Queue && q != nil && len(q.Consumers) > 0:
+			return l.Node(n) + "#events"
+		case n.Kind == diagram.Domain:
+			query.Set(end+"-domain", n.Name)
+		default:
+			query.Set(end, l.toNode(n).Text)
+		}
+	}
+	return l.url("events") + "?" + query.Encode()
+}
+
+// Bindings implements diagram.Links.
+func (l *linker) Bindings(from, to diagram.Node) string {
+	switch {
+	case to.Kind == diagram.Event:
+		return l.Node(to) + "#causes"
+	case to.Kind == diagram.Queue && l.Node(to) != "":
+		return l.Node(to) + "#bindings"
+	case from.Kind == diagram.Exchange && l.Node(from) != "":
+		return l.Node(from) + "#bindings"
+	case from.Kind == diagram.Publisher && l.Node(from) != "":
+		return l.Node(from) + "#publishes"
+	}
+	return ""
+}
 
 // toReceiver gives a delivery's service or, with none in sight, its queue.
 func (l *linker) toReceiver(r catalog.Receipt) link { return l.toNode(diagram.Receiver(r)) }

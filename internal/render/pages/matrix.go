@@ -53,6 +53,16 @@ func (m mark) HTML() template.HTML {
 	return template.HTML(`<span class="mark ` + name + `" role="img" title="` + name + `" aria-label="` + name + `">` + symbols[name] + "</span>")
 }
 
+// linkTo gives its symbol as a link to the part of an event's page that has its evidence.
+func (m mark) linkTo(page string) string {
+	name, section := string(m), "#receivers"
+	if m == publishes {
+		section = "#publishers"
+	}
+	return `<a class="mark ` + name + `" href="` + template.HTMLEscapeString(page) + section + `" title="` + name + `" aria-label="` + name + `">` +
+		symbols[name] + "</a>"
+}
+
 func marksOf(e *catalog.Event) map[diagram.Node][]mark {
 	marks := map[diagram.Node][]mark{}
 	for _, name := range e.PublisherNames() {
@@ -85,7 +95,7 @@ func (l *linker) matrix() view {
 	for i, row := range marks {
 		added := slices.DeleteFunc(slices.Collect(maps.Keys(row)), func(n diagram.Node) bool { return columns[n] })
 		if len(everyone) > wholeUpTo && len(added) > 0 && len(columns) > 0 && len(columns)+len(added) > partColumns {
-			v.Tables = append(v.Tables, tableOf(events[start:i], marks[start:i], columns, uses))
+			v.Tables = append(v.Tables, l.tableOf(events[start:i], marks[start:i], columns, uses))
 			start, columns = i, map[diagram.Node]bool{}
 		}
 		for column := range row {
@@ -93,12 +103,12 @@ func (l *linker) matrix() view {
 		}
 	}
 	if start < len(events) {
-		v.Tables = append(v.Tables, tableOf(events[start:], marks[start:], columns, uses))
+		v.Tables = append(v.Tables, l.tableOf(events[start:], marks[start:], columns, uses))
 	}
 	return v
 }
 
-func tableOf(events []*catalog.Event, marks []map[diagram.Node][]mark, columns map[diagram.Node]bool, uses map[string]int) matrixTable {
+func (l *linker) tableOf(events []*catalog.Event, marks []map[diagram.Node][]mark, columns map[diagram.Node]bool, uses map[string]int) matrixTable {
 	t := matrixTable{Columns: slices.SortedFunc(maps.Keys(columns), func(a, b diagram.Node) int {
 		return cmp.Or(cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Vhost, b.Vhost)) // services before queues
 	})}
@@ -107,7 +117,7 @@ func tableOf(events []*catalog.Event, marks []map[diagram.Node][]mark, columns m
 		for _, column := range t.Columns {
 			cells.WriteString("<td>")
 			for _, m := range marks[i][column] {
-				cells.WriteString(string(m.HTML()))
+				cells.WriteString(m.linkTo(l.toEvent(e.EventRef).URL))
 			}
 			cells.WriteString("</td>")
 		}

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"html/template"
 	"io/fs"
@@ -30,8 +31,9 @@ type page struct {
 	// path has no extension.
 	path, template string
 	title, section string
-	draw           func() *diagram.Diagram
-	gather         func(*linker) view
+	// draw gives its graph, and drawChain that of the events before and after it.
+	draw, drawChain func() *diagram.Diagram
+	gather          func(*linker) view
 }
 
 // view is what a template gets: a struct of its own that embeds frame.
@@ -41,8 +43,8 @@ type view interface{ common() *frame }
 type frame struct {
 	Title string
 	// Section is the list that the page belongs to.
-	Section string
-	Graph   *figure
+	Section      string
+	Graph, Chain *figure
 }
 
 func (f *frame) common() *frame { return f }
@@ -50,18 +52,21 @@ func (f *frame) common() *frame { return f }
 type figure struct {
 	SVG            template.HTML
 	Title, Omitted string
+	Legend         []diagram.Symbol
 	Width          int
 	// File is the name of the .dot and .svg files, without the extension.
 	File string
 	dot  string
+	svg  []byte
 }
 
 // Lookups answers what pages show and a catalogue does not hold. It is asked from several goroutines.
 type Lookups interface {
 	// OnRejection follows a delivery that its consumer rejects.
 	OnRejection(catalog.Receipt) []catalog.DeadLettering
-	// DeadLettersIn gives the deliveries whose messages can end up in a queue after they have failed or expired.
-	DeadLettersIn(catalog.Ref) []catalog.Receipt
+	// VerdictsForKey and VerdictsForAnyKey give what "route" would say of an event's key, and of any other that reaches a queue.
+	VerdictsForKey(*catalog.Event) []catalog.Receipt
+	VerdictsForAnyKey(catalog.Ref) []catalog.KeyVerdicts
 	// SourceLink gives the URL of a position, or "" if there is none.
 	SourceLink(catalog.At) string
 }
@@ -76,11 +81,13 @@ func Write(ctx context.Context, c *catalog.Catalog, lookups Lookups, write publi
 	var graphs diagram.Renderer
 	for i := 0; i < len(all) && stopped.Err() == nil; i++ {
 		progress(fmt.Sprintf("writing pages: %d of %d", i+1, len(all)))
-		graph, err := s.draw(ctx, all[i], &graphs)
-		if err != nil {
+		p := all[i]
+		graph, err := s.draw(ctx, p.path, p.draw, &graphs)
+		chain, chainErr := s.draw(ctx, p.path+chainSuffix, p.drawChain, &graphs)
+		if err = cmp.Or(err, chainErr); err != nil {
 			return cmp.Or(group.Wait(), err)
 		}
-		group.Go(func() error { return s.writePage(all[i], graph, write) })
+		group.Go(func() error { return s.writePage(p, graph, chain, write) })
 	}
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
 		return err
@@ -97,7 +104,7 @@ func inTurn(write publish.WriteFunc) publish.WriteFunc {
 	}
 }
 
-func (s *site) writePage(p page, graph *figure, write publish.WriteFunc) error {
+func (s *site) writePage(p page, graph, chain *figure, write publish.WriteFunc) error {
 	l, err := s.linkerAt(strings.Count(p.path, "/"))
 	if err != nil {
 		return err
@@ -107,9 +114,14 @@ func (s *site) writePage(p page, graph *figure, write publish.WriteFunc) error {
 		v = p.gather(l)
 	}
 	f := v.common()
-	// The graph's files lie beside the page, so that the same links serve both.
-	if f.Title, f.Section, f.Graph = p.title, p.section, graph; graph != nil {
-		if err := cmp.Or(write(p.path+".dot", []byte(graph.dot)), write(p.path+".svg", []byte(graph.SVG))); err != nil {
+	f.Title, f.Section, f.Graph, f.Chain = p.title, p.section, graph, chain
+	// A graph's files lie beside the page, so that the same links serve both.
+	for _, drawn := range []*figure{graph, chain} {
+		if drawn == nil {
+			continue
+		}
+		file := path.Join(path.Dir(p.path), drawn.File)
+		if err := cmp.Or(write(file+".dot", []byte(drawn.dot)), write(file+".svg", drawn.svg)); err != nil {
 			return err
 		}
 	}
@@ -121,32 +133,43 @@ func (s *site) writePage(p page, graph *figure, write publish.WriteFunc) error {
 }
 
 // draw gives nil for a page that has no graph.
-func (s *site) draw(ctx context.Context, p page, graphs *diagram.Renderer) (*figure, error) {
-	if p.draw == nil {
+func (s *site) draw(ctx context.Context, file string, compose func() *diagram.Diagram, graphs *diagram.Renderer) (*figure, error) {
+	if compose == nil {
 		return nil, nil
 	}
-	l, err := s.linkerAt(strings.Count(p.path, "/"))
-	d := p.draw()
+	l, err := s.linkerAt(strings.Count(file, "/"))
+	d := compose()
 	if err != nil || d.Empty() {
 		return nil, err
 	}
-	svg, err := graphs.SVG(ctx, d, l.node)
+	svg, err := graphs.SVG(ctx, d, l)
 	if err != nil {
 		return nil, err
 	}
-	f := &figure{SVG: template.HTML(svg), Title: d.Title, Omitted: d.Omitted(), File: path.Base(p.path), dot: d.DOT(l.node)} // the labels are escaped
+	f := &figure{
+		SVG:   template.HTML(diagram.ForPage(svg)), // the labels are escaped
+		Title: d.Title, Omitted: d.Omitted(), Legend: d.Legend(), File: path.Base(file), dot: d.DOT(l), svg: svg,
+	}
 	_, rest, _ := bytes.Cut(svg, []byte(` width="`))
 	width, _, _ := bytes.Cut(rest, []byte(`"`))
 	f.Width, _ = strconv.Atoi(string(width))
 	return f, nil
 }
 
-func (s *site) writeData(write publish.WriteFunc) error {
-	var json bytes.Buffer
-	if err := report.JSON(&json, s.Catalog); err != nil {
+// writeCatalog leaves out the indentation of a catalogue that is too long for anyone to read, as that is two fifths of it.
+func (s *site) writeCatalog(write publish.WriteFunc) error {
+	const longestIndented = 2 << 20
+	var indented, compact bytes.Buffer
+	if err := report.JSON(&indented, s.Catalog); err != nil {
 		return err
+	} else if indented.Len() <= longestIndented {
+		return write("catalog.json", indented.Bytes())
 	}
-	if err := write("catalog.json", json.Bytes()); err != nil {
+	return cmp.Or(json.Compact(&compact, indented.Bytes()), write("catalog.json", append(compact.Bytes(), '\n')))
+}
+
+func (s *site) writeData(write publish.WriteFunc) error {
+	if err := s.writeCatalog(write); err != nil {
 		return err
 	}
 	top := &linker{site: s}

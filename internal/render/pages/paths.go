@@ -43,6 +43,9 @@ func eventPath(e catalog.EventRef) string {
 	return "events/" + exchange + "/" + key
 }
 
+// chainSuffix follows an event's path in the names of its chain's graph. No slug ends in it.
+const chainSuffix = "~chain"
+
 func slugIn(ref catalog.Ref) string {
 	if ref.Vhost == topology.DefaultVhost {
 		return slug(ref.Name)

@@ -3,7 +3,9 @@ package pages
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"html/template"
 	"slices"
 	"strings"
@@ -26,6 +28,9 @@ type payloadView struct {
 	Wrapped         bool
 	Rows            []fieldRow
 	Example, Schema template.HTML
+	// Anchor is the ID of its heading. Home is set where another event's page describes it, and this one only names its fields.
+	Anchor string
+	Home   link
 }
 
 type fieldRow struct {
@@ -60,14 +65,67 @@ func (s *site) payloadTypes(e *catalog.Event) (all []payloadView, decoded bool) 
 	return all, true
 }
 
-func (s *site) describePayload(p *payloadView) {
+// usage is a row of "who reads what".
+type usage struct {
+	catalog.Usage
+	Read []string
+	// Others names the fields of the type that are not seen to be read, where the page does not describe that type.
+	Others []string
+}
+
+func (s *site) usagesOf(e *catalog.Event, described []payloadView) (all []usage) {
+	for _, u := range s.UsagesOf(e) {
+		row, read := usage{Usage: u}, map[string]bool{}
+		for _, r := range u.Reads {
+			field, _, _ := strings.Cut(r.Field, ".")
+			row.Read, read[field] = append(row.Read, r.Field), true
+		}
+		isDescribed := slices.ContainsFunc(described, func(p payloadView) bool { return p.ID == u.Type.ID })
+		for _, f := range u.Type.Fields {
+			if name := cmp.Or(f.JSON, f.Name); !isDescribed && !read[name] {
+				row.Others = append(row.Others, name)
+			}
+		}
+		all = append(all, row)
+	}
+	return all
+}
+
+// escapeText is enough between tags, and leaves the many quotes of a schema short. A schema is for copying, so it has no colours either.
+var escapeText = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+
+// placePayloads finds the large types that many events share, and gives each the first of those events as its home.
+func (s *site) placePayloads() {
+	const manyEvents, manyRows = 3, 10
+	s.homeOfPayload = map[string]catalog.EventRef{}
+	first, uses := map[string]catalog.EventRef{}, map[string]int{}
+	for _, e := range s.EventsAndTypes() {
+		types, _ := s.payloadTypes(e)
+		for i := 0; i < len(types) && !e.IsSumOfTypes(); i++ {
+			id := types[i].ID
+			if uses[id]++; uses[id] == 1 {
+				first[id] = e.EventRef
+			} else if uses[id] == manyEvents && len(s.fieldRows(types[i].Type)) > manyRows {
+				s.homeOfPayload[id] = first[id]
+			}
+		}
+	}
+}
+
+func (l *linker) describePayload(p *payloadView, of catalog.EventRef) {
+	s := l.site
+	p.Anchor = fmt.Sprintf("type-%.4x", sha256.Sum256([]byte(p.ID)))
+	if home, shared := s.homeOfPayload[p.ID]; shared && home != of {
+		p.Home = link{home.Title(), l.toEvent(home).URL + "#" + p.Anchor}
+		return
+	}
 	var schema bytes.Buffer
 	encoder := json.NewEncoder(&schema)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent("", "\t")
 	_ = encoder.Encode(payload.Schema(s.Type, p.ID)) // it holds only strings
 	p.Rows = s.fieldRows(p.Type)
-	p.Example, p.Schema = markdown.JSON(string(payload.Example(s.Type, p.ID))), markdown.JSON(schema.String())
+	p.Example, p.Schema = markdown.JSON(string(payload.Example(s.Type, p.ID))), template.HTML(`<pre tabindex="0">`+escapeText.Replace(schema.String())+"</pre>")
 }
 
 // fieldRows lists each type's fields once, so a type that holds itself ends.

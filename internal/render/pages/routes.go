@@ -25,7 +25,10 @@ type routeItem struct {
 type routeExchange struct {
 	routeItem
 	// Kind is the type by which it routes, or "default".
-	Kind       string         `json:"kind"`
+	Kind string `json:"kind"`
+	// Guessed is set where no source gives the type, and Shards where each message takes one of the bindings.
+	Guessed    bool           `json:"guessed,omitempty"`
+	Shards     bool           `json:"shards,omitempty"`
 	Internal   bool           `json:"internal,omitempty"`
 	DeadLetter bool           `json:"deadLetter,omitempty"`
 	Alternate  *int           `json:"alternate,omitempty"`
@@ -38,18 +41,26 @@ type routeBinding struct {
 	To      int           `json:"to"`
 	ToQueue bool          `json:"toQueue,omitempty"`
 	State   catalog.State `json:"state,omitempty"`
+	// WithoutHeaders is the answer of a headers exchange to a message that has none.
+	WithoutHeaders routing.Answer `json:"withoutHeaders,omitempty"`
 }
 
 type routeQueue struct {
 	routeItem
-	Role      catalog.Role `json:"role,omitempty"`
-	Consumers []routeItem  `json:"consumers,omitempty"`
+	Role      catalog.Role    `json:"role,omitempty"`
+	Consumers []routeConsumer `json:"consumers,omitempty"`
+}
+
+type routeConsumer struct {
+	catalog.KeyVerdicts
+	URL string `json:"url"`
 }
 
 type routeEvent struct {
 	Key      string         `json:"key"`
 	URL      string         `json:"url"`
 	Pieces   []string       `json:"pieces,omitempty"`
+	AnyKey   bool           `json:"anyKey,omitempty"`
 	Exchange *int           `json:"exchange,omitempty"`
 	Verdicts []routeVerdict `json:"verdicts,omitempty"`
 }
@@ -74,14 +85,15 @@ func (l *linker) routes() routes {
 		r.Exchanges = append(r.Exchanges, l.routeExchange(e, exchanges, queues))
 	}
 	for _, e := range l.Events {
-		if e.AnyKey {
-			continue
+		event := routeEvent{Key: e.Title(), URL: l.toEvent(e.EventRef).URL, Pieces: piecesOf(e.Key, e.Template), AnyKey: e.AnyKey}
+		receipts := e.Receipts()
+		if !e.AnyKey && !e.Template && !e.Unplaced {
+			event.Key, receipts = e.Key, l.lookups.VerdictsForKey(e)
 		}
-		event := routeEvent{Key: e.Key, URL: l.toEvent(e.EventRef).URL, Pieces: piecesOf(e.Key, e.Template)}
 		if !e.Unplaced {
 			event.Exchange = exchanges[catalog.Ref{Vhost: e.Vhost, Name: e.Exchange}]
 		}
-		for _, receipt := range e.Receipts() {
+		for _, receipt := range receipts {
 			event.Verdicts = append(event.Verdicts, routeVerdict{*queues[receipt.QueueRef()], receipt.Service, receipt.Verdict})
 		}
 		r.Events = append(r.Events, event)
@@ -91,10 +103,8 @@ func (l *linker) routes() routes {
 
 func (l *linker) routeQueue(q *catalog.Queue) routeQueue {
 	queue := routeQueue{routeItem: routeItem{q.Vhost, q.Name, l.toQueue(q.Vhost, q.Name).URL}, Role: q.Role}
-	for i, c := range q.Consumers {
-		if i == 0 || q.Consumers[i-1].Service != c.Service {
-			queue.Consumers = append(queue.Consumers, routeItem{q.Vhost, c.Service, l.toService(c.Service).URL})
-		}
+	for _, v := range l.lookups.VerdictsForAnyKey(catalog.Ref{Vhost: q.Vhost, Name: q.Name}) {
+		queue.Consumers = append(queue.Consumers, routeConsumer{v, l.toService(v.Service).URL})
 	}
 	return queue
 }
@@ -103,6 +113,7 @@ func (l *linker) routeExchange(e *catalog.Exchange, exchanges, queues map[catalo
 	to := l.toExchange(e.Vhost, e.Name)
 	exchange := routeExchange{
 		routeItem: routeItem{e.Vhost, to.Text, to.URL}, Kind: e.RoutesAs, Internal: e.Internal, DeadLetter: e.DeadLetter, Bindings: []routeBinding{},
+		Guessed: e.Type == "", Shards: routing.Shards(e.RoutesAs),
 	}
 	if e.Name == "" {
 		exchange.Kind = "default"
@@ -116,7 +127,11 @@ func (l *linker) routeExchange(e *catalog.Exchange, exchanges, queues map[catalo
 			targets = queues
 		}
 		if target := targets[catalog.Ref{Vhost: b.Vhost, Name: b.Destination}]; target != nil {
-			exchange.Bindings = append(exchange.Bindings, routeBinding{b.Key, piecesOf(b.Key, b.Template), *target, toQueue, b.State})
+			binding := routeBinding{Key: b.Key, Pieces: piecesOf(b.Key, b.Template), To: *target, ToQueue: toQueue, State: b.State}
+			if e.RoutesAs == "headers" {
+				binding.WithoutHeaders = routing.AdmitsWithoutHeaders(b.Arguments)
+			}
+			exchange.Bindings = append(exchange.Bindings, binding)
 		}
 	}
 	return exchange

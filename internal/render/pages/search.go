@@ -26,14 +26,22 @@ type entry struct {
 	Title string `json:"title"`
 	URL   string `json:"url"`
 	// Where tells apart entries with one title.
-	Where     string   `json:"where,omitempty"`
-	Pieces    []string `json:"pieces,omitempty"`
-	Constants []string `json:"constants,omitempty"`
-	Fields    []string `json:"fields,omitempty"`
-	Text      string   `json:"text,omitempty"`
+	Where  string   `json:"where,omitempty"`
+	Pieces []string `json:"pieces,omitempty"`
+	// Symbols holds the constants and types that stand for it in code.
+	Symbols []symbol `json:"symbols,omitempty"`
+	Fields  []string `json:"fields,omitempty"`
+	Text    string   `json:"text,omitempty"`
 }
 
-// maxText bounds what the index holds of one description or document.
+// symbol is a name, and the file that declares it, by which a qualifier is checked.
+type symbol struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	File string `json:"file"`
+}
+
+// maxText bounds what the index holds of one description, or one section of a document.
 const maxText = 8000
 
 // piecesOf gives the fixed text around a template's run-time parts, and nil for any other name.
@@ -47,9 +55,6 @@ func piecesOf(name string, template bool) []string {
 func (l *linker) searchIndex() []entry {
 	all := []entry{}
 	add := func(e entry, path string) {
-		for _, d := range l.documentsOn[path] {
-			e.Text += "\n\n" + d.Markdown
-		}
 		if e.Pieces != nil && (facts.Name{Text: e.Title, Template: true}).Unresolved() { // it would fit anything
 			e.Pieces = nil
 		}
@@ -63,12 +68,13 @@ func (l *linker) searchIndex() []entry {
 		return ""
 	}
 	for _, e := range l.EventsAndTypes() {
-		found := entry{Kind: "event", Title: e.Title(), Pieces: piecesOf(e.Key, e.Template), Constants: constantsOf(e), Fields: l.fieldsOf(e), Text: e.Doc}
+		found := entry{Kind: "event", Title: e.Title(), Pieces: piecesOf(e.Key, e.Template), Text: e.Doc}
+		found.Symbols, found.Fields = l.wordsOf(e)
 		if !e.Unplaced {
 			found.Where = "on " + catalog.ExchangeTitle(e.Exchange) + in(e.Vhost)
 		}
 		if e.Type != "" {
-			found.Pieces, found.Constants, found.Where = nil, nil, "a type of "+e.Whole().Title()
+			found.Pieces, found.Where = nil, "a type of "+e.Whole().Title()
 		}
 		add(found, eventPath(e.EventRef))
 	}
@@ -91,33 +97,43 @@ func (l *linker) searchIndex() []entry {
 	for _, g := range l.Map.Groups {
 		add(entry{Kind: "domain", Title: g.Name}, domainPath(g.Name))
 	}
-	for _, d := range l.Pages {
-		add(entry{Kind: "doc", Title: d.Title, Text: d.Markdown}, documentPath(d))
+	for _, d := range l.Documents {
+		all = append(all, l.sectionsOf(l.homeOf[d.File])...)
 	}
 	return all
 }
 
-func constantsOf(e *catalog.Event) (names []string) {
-	if e.Constant != nil {
-		names = append(names, e.Constant.Name)
-	}
-	for _, p := range e.Publishers {
-		if p.Constant != nil && !slices.Contains(names, p.Constant.Name) {
-			names = append(names, p.Constant.Name)
+// sectionsOf gives an entry for a document's start and one for each heading, so that a hit opens where its words are.
+func (l *linker) sectionsOf(d placedDocument) (all []entry) {
+	for _, s := range markdown.Sections(d.Markdown) {
+		found := entry{Kind: "doc", Title: d.Title, URL: l.documentURL(d, s.Anchor), Text: shorten(s.Text, maxText)}
+		if s.Heading != "" {
+			found.Title, found.Where = s.Heading, "in "+d.Title
+		} else if len(d.About) > 0 {
+			found.Where = "about " + d.About[0].Name
 		}
+		all = append(all, found)
 	}
-	return names
+	return all
 }
 
-// fieldsOf gives the names of the payload's types and fields.
-func (s *site) fieldsOf(e *catalog.Event) (names []string) {
+// wordsOf gives what code calls an event, and the names of its payload's fields.
+func (s *site) wordsOf(e *catalog.Event) (symbols []symbol, fields []string) {
+	for _, c := range e.Constants() {
+		symbols = append(symbols, symbol{"constant", c.Name, c.At.File})
+	}
+	if e.IsSumOfTypes() {
+		return symbols, nil
+	}
+	for _, t := range s.TypesOf(e) {
+		symbols = append(symbols, symbol{"type", t.Name, t.At.File})
+	}
 	types, _ := s.payloadTypes(e)
 	for _, t := range types {
-		names = append(names, t.Name)
 		for _, row := range s.fieldRows(t.Type) {
-			names = append(names, row.JSON)
+			fields = append(fields, row.JSON)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	slices.Sort(fields)
+	return symbols, slices.Compact(fields)
 }

@@ -11,7 +11,9 @@ import (
 type serviceView struct {
 	subject
 	Service              *catalog.Service
-	Source, Readme       link
+	Source, ReadmeSource link
+	Readme               placedDocument
+	Stoppages            []catalog.Stoppage
 	Contracts            []facts.Contracts
 	Stats                serviceStats
 	Receipts             []catalog.Receipt
@@ -42,8 +44,9 @@ func (s *site) servicePage(service *catalog.Service) page {
 				Upstream: s.Map.Into[serviceNode(name)], Downstream: s.Map.OutOf[serviceNode(name)],
 			}
 			if service.Readme != nil {
-				v.Readme = s.toSource(catalog.At{File: service.Readme.File})
+				v.Readme, v.ReadmeSource = s.readmeOf(service), s.toSource(catalog.At{File: service.Readme.File})
 			}
+			v.Stoppages = s.Stoppages(name)
 			for _, c := range s.Contracts {
 				if slices.Contains(c.Services, name) {
 					v.Contracts = append(v.Contracts, c)
@@ -84,7 +87,7 @@ func (s *site) domainPage(g *diagram.Group) page {
 			v := &domainView{}
 			for _, member := range g.Members {
 				if member.Kind == diagram.Service {
-					v.Services = append(v.Services, s.service[member.Name])
+					v.Services = append(v.Services, s.Service[member.Name])
 				} else {
 					v.Queues = append(v.Queues, s.Queue[member.Ref])
 				}

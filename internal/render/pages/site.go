@@ -22,16 +22,17 @@ type site struct {
 	Pages []*catalog.Document
 
 	lookups  Lookups
-	service  map[string]*catalog.Service
-	event    map[catalog.EventRef]*catalog.Event
 	versions map[catalog.EventRef][]*catalog.Event
 	// named gives the paths of the pages that a document can refer to.
 	named map[catalog.Reference][]string
 	// documentsOn and findingsOn are by a page's path.
-	documentsOn map[string][]*catalog.Document
+	documentsOn map[string][]placedDocument
 	findingsOn  map[string][]catalog.Finding
-	// homeOf gives the path of a page that shows a file.
-	homeOf map[string]string
+	// homeOf gives a page that shows a file.
+	homeOf map[string]placedDocument
+
+	// homeOfPayload gives, by a type's ID, the one event whose page describes it.
+	homeOfPayload map[string]catalog.EventRef
 
 	mu      sync.Mutex
 	linkers map[int]*linker
@@ -41,18 +42,19 @@ func newSite(c *catalog.Catalog, lookups Lookups) *site {
 	x := catalog.NewIndex(c)
 	s := &site{
 		Index: x, lookups: lookups, Map: diagram.NewMap(x), linkers: map[int]*linker{},
-		service: map[string]*catalog.Service{}, event: map[catalog.EventRef]*catalog.Event{}, versions: map[catalog.EventRef][]*catalog.Event{},
+		versions: map[catalog.EventRef][]*catalog.Event{},
 	}
 	for _, service := range c.Services {
-		s.service[service.Name], s.HasOwners = service, s.HasOwners || len(service.Owners) > 0
+		s.HasOwners = s.HasOwners || len(service.Owners) > 0
 	}
 	for _, e := range c.Events {
 		fact := e.Fact()
-		s.event[e.EventRef], s.versions[fact] = e, append(s.versions[fact], e)
+		s.versions[fact] = append(s.versions[fact], e)
 	}
 	s.HasNumbers = slices.ContainsFunc(c.Queues, func(q *catalog.Queue) bool { return q.Live != nil })
 	s.placeDocuments()
 	s.placeFindings()
+	s.placePayloads()
 	return s
 }
 
@@ -89,7 +91,7 @@ func (s *site) pages() []page {
 		all = append(all, s.exchangePage(e))
 	}
 	for _, d := range s.Pages {
-		all = append(all, documentPage(d))
+		all = append(all, s.documentPage(d))
 	}
 	return all
 }
@@ -98,7 +100,7 @@ func (s *site) pages() []page {
 type subject struct {
 	frame
 	Findings  findingList
-	Documents []*catalog.Document
+	Documents []placedDocument
 }
 
 func (s *site) subjectAt(path string) subject {

@@ -13,9 +13,7 @@ type queueView struct {
 	Management string
 	Bindings   []*catalog.Binding
 	Receipts   []catalog.Receipt
-	// DeadLetters holds the deliveries whose messages can end up here.
-	DeadLetters []catalog.Receipt
-	Alerts      []catalog.Alert
+	Alerts     []catalog.Alert
 	// Sources holds the queues whose dead letters come here.
 	Sources []*catalog.Queue
 	Links   []catalog.Link
@@ -30,8 +28,7 @@ func (s *site) queuePage(q *catalog.Queue) page {
 			return &queueView{
 				subject: s.subjectAt(queuePath(ref)), Queue: q, Management: s.managementURL("queues", ref, q.Origins, q.Template),
 				Bindings: s.BindingsToQueue[ref], Receipts: catalog.WorstFirst(s.ReceiptsAt[ref]), Sources: s.DeadLettersFrom[ref],
-				Links: diagram.LinksAt(s.Index, diagram.Node{Kind: diagram.Queue, Ref: ref}), DeadLetters: s.lookups.DeadLettersIn(ref),
-				Alerts: slices.DeleteFunc(slices.Clone(s.Alerts), func(a catalog.Alert) bool { return a.Vhost != q.Vhost || a.Queue != q.Name }),
+				Links: diagram.LinksAt(s.Index, diagram.Node{Kind: diagram.Queue, Ref: ref}), Alerts: slices.DeleteFunc(slices.Clone(s.Alerts), func(a catalog.Alert) bool { return a.Vhost != q.Vhost || a.Queue != q.Name }),
 			}
 		},
 	}

@@ -4,6 +4,8 @@ package preview
 import (
 	"bytes"
 	"context"
+	"errors"
+	"maps"
 	"net"
 	"net/http"
 	"sync"
@@ -24,6 +26,11 @@ type Source struct {
 	// Report hears of each build that changes what readers see.
 	Report func(error)
 }
+
+// UnreadableError is the error of a build that has written a site all the same, without the code that it could not read.
+type UnreadableError struct{ Reasons string }
+
+func (e UnreadableError) Error() string { return e.Reasons }
 
 // Serve answers on the listener until ctx ends.
 func Serve(ctx context.Context, listener net.Listener, source Source) error {
@@ -59,7 +66,13 @@ func keepBuilt(ctx context.Context, source Source, h *handler) {
 		} else {
 			wrote, err = source.Refresh(ctx, write)
 		}
-		if err != nil {
+		if errors.As(err, &UnreadableError{}) {
+			// A page that has gone with that code stays open, under the error, until the code is mended.
+			kept := map[string][]byte{}
+			maps.Copy(kept, shown.files)
+			maps.Copy(kept, files)
+			files = kept
+		} else if err != nil {
 			files = shown.files
 		}
 		if next := newSnapshot(files, err); wrote && next.version != shown.version && ctx.Err() == nil {

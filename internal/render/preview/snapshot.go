@@ -3,6 +3,7 @@ package preview
 import (
 	"bytes"
 	"embed"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"html/template"
@@ -34,10 +35,10 @@ func newSnapshot(files map[string][]byte, failure error) *snapshot {
 	s := &snapshot{files: files, version: fmt.Sprintf("%x", digest.Sum64())}
 	var addition bytes.Buffer
 	_ = additions.Execute(&addition, struct {
-		Version string
-		Failure error
-		HasSite bool
-	}{s.version, failure, len(files) > 0})
+		Version             string
+		Failure             error
+		HasSite, Unreadable bool
+	}{s.version, failure, len(files) > 0, errors.As(failure, &UnreadableError{})})
 	s.addition = addition.Bytes()
 	return s
 }

@@ -122,7 +122,7 @@ func (d payloadDescriber) fields(typ types.Type, enclosing []types.Type) []facts
 			fields = append(fields, d.oneofFields(f.Type())...)
 		} else if f.Exported() && tag != "-" {
 			field := facts.TypeField{
-				Name: f.Name(), JSON: cmp.Or(name, f.Name()), Type: types.TypeString(f.Type(), (*types.Package).Name),
+				Name: f.Name(), JSON: cmp.Or(name, f.Name()), Type: typeTitle(f.Type()),
 				Optional: isPointer || strings.Contains(options, "omit"), Doc: d.prog.Doc(f.Origin()),
 			}
 			var shape facts.Element
@@ -225,4 +225,13 @@ func (d payloadDescriber) shapeOf(typ types.Type, depth int) (shape facts.Elemen
 		return facts.Element{Kind: "array", Element: &element}, ref
 	}
 	return facts.Element{Kind: "any"}, ""
+}
+
+// typeTitle gives a field's type as its source has it, but without the fields of an anonymous struct, which are listed as fields.
+func typeTitle(t types.Type) string {
+	title := types.TypeString(t, (*types.Package).Name)
+	if before, _, anonymous := strings.Cut(title, "struct{"); anonymous {
+		return before + "struct"
+	}
+	return title
 }

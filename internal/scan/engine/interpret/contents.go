@@ -18,7 +18,7 @@ type carried struct {
 
 // withContents runs a function for each combination of headers, discriminating fields and types that a message can have.
 // It is also given the other fields whose values are fixed.
-func (m *Machine) withContents(message Message, key *Text, f func(carries, fields []facts.Carried, payloads []string)) {
+func (m *Machine) withContents(message Message, key *Text, f func(contents)) {
 	m.unwrap(message.Body, 0, func(body Value) {
 		var candidates []carried
 		for _, e := range AsList(m.Narrow(message.Headers)).All() {
@@ -50,11 +50,15 @@ func (m *Machine) withContents(message Message, key *Text, f func(carries, field
 		}
 		m.Every(values, func(values []Value) Value {
 			carries := slices.Clone(message.Carries)
+			var aliases []facts.Constant
 			for i, c := range candidates {
 				v := m.wire(values[i])
 				if text, ok := Fixed(v); ok && !m.Text(v).Setting && (!m.Language.Dynamic || !strings.Contains(text, " ")) {
 					c.Value = text
 					carries = append(carries, c.Carried)
+					if held := m.Text(v).Constant; held != nil {
+						aliases = append(aliases, facts.Constant{Name: ConstantName(held), Value: text, At: held.At})
+					}
 				}
 			}
 			payloads := m.payloadTypes(body, 0)
@@ -68,7 +72,7 @@ func (m *Machine) withContents(message Message, key *Text, f func(carries, field
 				t.Open = true
 				m.Types[t.ID] = t
 			}
-			f(carries, m.fixedValues(others), payloads)
+			f(contents{carries, m.fixedValues(others), payloads, aliases})
 			return nil
 		})
 	})
@@ -150,4 +154,11 @@ func (m *Machine) payloadTypes(body Value, depth int) (ids []string) {
 		}
 	}
 	return ids
+}
+
+// contents is what one message holds, as in facts.Publish.
+type contents struct {
+	carries, fields []facts.Carried
+	payloads        []string
+	aliases         []facts.Constant
 }

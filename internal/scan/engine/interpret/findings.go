@@ -208,8 +208,8 @@ func (m *Machine) publish(message Message, exchange, key *Text) {
 	p.Exchange, p.Key = m.Name(exchange, Exchange, "publish", &p.Evidence), m.Name(key, Key, "publish", &p.Evidence)
 	_, forwarded := m.taint(message.Body, 0)
 	p.Failed, p.From = (m.catching > 0 || message.parks) && forwarded, m.publishedFrom(p.At)
-	m.withContents(message, key, func(carries, fields []facts.Carried, payloads []string) {
-		p.Carries, p.Fields, p.Payloads = carries, fields, payloads
+	m.withContents(message, key, func(c contents) {
+		p.Carries, p.Fields, p.Payloads, p.Aliases = c.carries, c.fields, c.payloads, c.aliases
 		p.Identify()
 		m.Service.Publishes = append(m.Service.Publishes, p)
 		if m.noteSends(dispatch.SendsOf(p)); m.wasKept(key) {

@@ -62,7 +62,8 @@ func (m *machine) passes(f *frame, name *text) (found bool) {
 // fixingFrame gives the outermost call that passes a name on or, where the name
 // was settled earlier, the body that goes with it. It gives nil if there is none.
 func (m *machine) fixingFrame(name *text, body value) (fixing *frame) {
-	for f := m.frame; f != nil; f = f.caller {
+	// A failed message is sent on by the code that handles the failure, and not by the call that once named its queue.
+	for f := m.frame; f != nil && (m.failing.atAll == 0 || f.message == m.message); f = f.caller {
 		if m.inProject(f.site) && m.passes(f, name) {
 			fixing = f
 		}
@@ -105,7 +106,7 @@ func (m *machine) publishEvidence(pos token.Pos, key *text, body value, what str
 // evidence says how a name reached the client call at pos.
 func (m *machine) evidence(pos token.Pos, name *text, body value, what string, others ...*text) facts.Evidence {
 	site := m.siteOf(pos, name, body)
-	e := facts.Evidence{At: m.prog.Position(site)}
+	e := facts.Evidence{At: m.prog.Position(site), Aliases: m.aliasesOf(name)}
 	for _, t := range append(others, name) {
 		m.noteSettings(t, &e)
 	}
@@ -164,6 +165,21 @@ func (m *machine) constantOf(t *text) *facts.Constant {
 		return nil
 	}
 	return new(m.prog.Constant(t.origin.constant, s))
+}
+
+// aliasesOf gives the constants that hold at least half of a name, as its template does, or that pick it from a table.
+func (m *machine) aliasesOf(t *text) (aliases []facts.Constant) {
+	name := t.name().Text
+	for _, o := range t.sources() {
+		c := o.index
+		if o.constant != nil && o.constant.Val().Kind() == constant.String && 2*len(constant.StringVal(o.constant.Val())) >= len(name) {
+			c = o.constant
+		}
+		if c != nil && m.inProject(c.Pos()) {
+			aliases = append(aliases, facts.Constant{Name: c.Name(), Value: name, At: m.prog.Position(c.Pos())})
+		}
+	}
+	return aliases
 }
 
 func (m *machine) noteRole(t *text, role Role) {

@@ -102,6 +102,11 @@ func (m *machine) noteTest(form dispatch.Form, pos token.Pos, options []option) 
 	if !m.following() || !options[0].when.ReadsMessage() {
 		return
 	}
+	// A helper that is given nothing of the message, once its work is under way, only finds what other branches have left.
+	if f := m.frame; form == dispatch.If && f.message == m.message && f.fn.body.object != nil && m.carried(f.args...)|m.carried(f.fn.receiver) == 0 &&
+		!m.own[f.pkg] && m.message.recorder.Worked(m.path) {
+		return
+	}
 	m.examinations++
 	m.message.lookedUp = m.message.lookedUp || form == dispatch.Registry
 	cases := make([]dispatch.Case, len(options))

@@ -98,11 +98,7 @@ func (m *machine) noteHandedOn(f *function, c *call, carries carried) {
 
 // callsValue reports whether a call is of a variable or a field, and not of a function or a method that it names.
 func (m *machine) callsValue(e *ast.CallExpr) bool {
-	name, _ := ast.Unparen(e.Fun).(*ast.Ident)
-	if sel, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); ok {
-		name = sel.Sel
-	}
-	_, isVariable := m.frame.pkg.Info.Uses[name].(*types.Var)
+	_, isVariable := m.frame.pkg.Info.Uses[lastName(e.Fun)].(*types.Var)
 	return isVariable
 }
 
@@ -116,6 +112,9 @@ func (m *machine) pickedHere(v value, e ast.Expr) value {
 	}
 	picked := *t
 	picked.origin = &origin{pos: e.Pos(), constant: t.origin.constant, frame: m.frame, declared: t.origin.pos}
+	if entry, ok := e.(*ast.IndexExpr); ok {
+		picked.origin.index = m.constantNamed(entry.Index)
+	}
 	return &picked
 }
 
@@ -123,7 +122,8 @@ func (m *machine) pickedHere(v value, e ast.Expr) value {
 func (m *machine) namesForeignVariable(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.IndexExpr:
-		return m.isConstant(e.Index) && m.namesForeignVariable(e.X)
+		_, isLiteral := e.Index.(*ast.BasicLit)
+		return (isLiteral || m.constantNamed(e.Index) != nil) && m.namesForeignVariable(e.X)
 	case *ast.SelectorExpr:
 		v, ok := m.frame.pkg.Info.Uses[e.Sel].(*types.Var)
 		return ok && !v.IsField() || m.namesForeignVariable(e.X)
@@ -131,14 +131,16 @@ func (m *machine) namesForeignVariable(e ast.Expr) bool {
 	return false
 }
 
-func (m *machine) isConstant(e ast.Expr) bool {
-	switch e := e.(type) {
-	case *ast.SelectorExpr:
-		return m.isConstant(e.Sel)
-	case *ast.Ident:
-		_, is := m.frame.pkg.Info.Uses[e].(*types.Const)
-		return is
+func (m *machine) constantNamed(e ast.Expr) *types.Const {
+	c, _ := m.frame.pkg.Info.Uses[lastName(e)].(*types.Const)
+	return c
+}
+
+// lastName gives the name in "name" or "x.name", or nil.
+func lastName(e ast.Expr) *ast.Ident {
+	if sel, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
+		return sel.Sel
 	}
-	_, is := e.(*ast.BasicLit)
-	return is
+	name, _ := ast.Unparen(e).(*ast.Ident)
+	return name
 }

@@ -51,11 +51,13 @@ func (cl *client) recordPublish(c clientCall, key, exchange *text) {
 		if p.Fields, p.Headers = others, cl.headersOf(c); isEncoded(body) {
 			p.Format = facts.Portable
 		}
+		ofKey := p.Aliases
 		cl.spellAll(values, c.pos, func(texts []*text) {
-			p.Carries = nil
+			p.Carries, p.Aliases = nil, slices.Clip(ofKey)
 			for i, t := range texts {
 				if s, ok := literal(t); ok && s != "" && (!t.fromFiles() || subjects[i].Path == "" || lexicon.Discriminator.Has(subjects[i].Path)) {
 					p.Carries = append(p.Carries, facts.Carried{Field: subjects[i].Field, Path: subjects[i].Path, Value: s})
+					p.Aliases = append(p.Aliases, cl.aliasesOf(t)...)
 					cl.noteRole(t, AsOther)
 				}
 			}

@@ -37,6 +37,8 @@ type origin struct {
 	from     []*origin
 	// declared is where the text was put in the table that pos picks it from.
 	declared token.Pos
+	// index is the constant that picks it.
+	index *types.Const
 }
 
 // A name on the wire is at most 255 bytes; SQL and templates are longer.

@@ -16,7 +16,7 @@ func (p *Program) Doc(obj types.Object) string {
 	if pkg == nil {
 		return ""
 	}
-	pkg.docsOnce.Do(pkg.readDocs)
+	pkg.docsOnce.Do(func() { pkg.readDocs(p.Fset) })
 	return facts.WithoutPasswords(pkg.docs[obj.Pos()])
 }
 
@@ -25,7 +25,7 @@ func (p *Program) Constant(c *types.Const, value string) facts.Constant {
 	return facts.Constant{Name: c.Name(), Value: value, Doc: p.Doc(c), At: p.Position(c.Pos())}
 }
 
-func (pkg *Package) readDocs() {
+func (pkg *Package) readDocs(fset *token.FileSet) {
 	pkg.docs = map[token.Pos]string{}
 	note := func(names []*ast.Ident, comments ...*ast.CommentGroup) {
 		var lines []string
@@ -41,14 +41,19 @@ func (pkg *Package) readDocs() {
 	for _, file := range pkg.Files {
 		// The comment on a declaration belongs to its spec only when it has no parentheses.
 		var outer *ast.CommentGroup
+		var specs []ast.Spec
 		ast.Inspect(file, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.GenDecl:
-				if outer = n.Doc; n.Lparen.IsValid() {
+				if outer, specs = n.Doc, n.Specs; n.Lparen.IsValid() {
 					outer = nil
 				}
 			case *ast.ValueSpec:
-				note(n.Names, n.Doc, outer, n.Comment)
+				if specs = specs[min(1, len(specs)):]; len(specs) > 0 && headsGroup(fset, n, specs[0]) {
+					note(n.Names, n.Comment)
+				} else {
+					note(n.Names, n.Doc, outer, n.Comment)
+				}
 			case *ast.TypeSpec:
 				note([]*ast.Ident{n.Name}, n.Doc, outer, n.Comment)
 			case *ast.Field:
@@ -57,4 +62,15 @@ func (pkg *Package) readDocs() {
 			return true
 		})
 	}
+}
+
+// headsGroup reports whether the comment above a constant is as much about the next: it does not name
+// its constant, as a doc comment would, and the next follows at once with none above it.
+func headsGroup(fset *token.FileSet, spec *ast.ValueSpec, following ast.Spec) bool {
+	next, isValue := following.(*ast.ValueSpec)
+	comment := spec.Doc.Text()
+	if !isValue || comment == "" || next.Doc != nil || strings.Contains(comment, spec.Names[0].Name) || strings.Contains(strings.ToLower(comment), "deprecated") {
+		return false
+	}
+	return fset.Position(next.Pos()).Line == fset.Position(spec.End()).Line+1
 }
