@@ -148,6 +148,25 @@ func TestServeFollowsChangesAndOutlivesFailures(t *testing.T) {
 	}
 }
 
+func TestServeShowsASyntaxErrorOnEveryPageUntilItIsMended(t *testing.T) {
+	dir := copyShop(t, "shop")
+	save(t, dir, "contracts/lost.go", newConstant)
+	site := serve(t, "", dir)
+	const page = "events/app.events/order.order.lost.v1.html"
+	awaitPage(t, site+page, "order.order.lost.v1")
+	save(t, dir, "contracts/lost.go", "package contracts\n\nconst = (")
+	for _, address := range []string{page, "", "services.html"} {
+		if shown := awaitPage(t, site+address, "Some code cannot be read"); !strings.Contains(shown, "contracts/lost.go:3") ||
+			strings.Contains(shown, "No such page") {
+			t.Errorf("%s shows:\n%s", address, shown)
+		}
+	}
+	save(t, dir, "contracts/lost.go", strings.ReplaceAll(newConstant, "lost", "found"))
+	if shown := awaitPage(t, site+"events.html", "order.order.found.v1"); strings.Contains(shown, "Some code cannot be read") {
+		t.Error("the error has outlived its cause")
+	}
+}
+
 func TestServeReadsTheBrokerAndStandardInputOnce(t *testing.T) {
 	var readings atomic.Int32
 	management := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -53,12 +53,16 @@ func TestAttachingByName(t *testing.T) {
 func TestBadDocumentsNameTheirFault(t *testing.T) {
 	for text, want := range map[string]string{
 		"---\ntitle: x\nevent: {id}\n---\n": "a.md:3: event takes a name",
-		"---\ntitle: x\n  a: [\n---\n":      "a.md:3",
-		strings.Repeat("a", maxSize+1):      "a.md is larger than 4 MiB",
+		"---\ntitle: x\n  a: [\n---\n":      "a.md:2: the value of title",
+		"---\ntitle: Refunds: how\n---\n":   "a.md:2: the value of title is not valid YAML",
 	} {
-		if _, err := readOne(t, "a.md", text); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.40q gives %v, want %s", text, err, want)
+		d, err := readOne(t, "a.md", text)
+		if err != nil || len(d.Faults) != 1 || !strings.HasPrefix(d.Faults[0].At.FileLine()+": "+d.Faults[0].Message, want) {
+			t.Errorf("%q gives %v and %v, want %s", text, d.Faults, err, want)
 		}
+	}
+	if _, err := readOne(t, "a.md", strings.Repeat("a", maxSize+1)); err == nil || !strings.Contains(err.Error(), "a.md is larger than 4 MiB") {
+		t.Errorf("a huge document gives %v", err)
 	}
 }
 

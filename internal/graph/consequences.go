@@ -79,7 +79,8 @@ func (g *Graph) describeConsequences() {
 	}
 }
 
-// consequences joins what one service publishes for some of an event's variants. If those are of several types, it is left to the types to say which leads where.
+// consequences joins what one service publishes for some of an event's variants. If those are of several types, it is left to
+// the types to say which leads where.
 func (e *event) consequences(d *catalog.Delivery, variants []int, sent map[publishID][]catalog.Consequence, typed bool) (all []catalog.Consequence) {
 	type key struct {
 		event catalog.EventRef

@@ -77,6 +77,12 @@ func worse(a, b *catalog.Delivery) *catalog.Delivery {
 		joined = *a
 	}
 	joined.Decodes, joined.Reads = union(slices.Clip(a.Decodes), b.Decodes), union(slices.Clip(a.Reads), b.Reads)
+	if joined.AlsoAt = nil; a.Verdict == facts.Handled && b.Verdict == facts.Handled {
+		handlers := slices.SortedFunc(slices.Values(union(append([]catalog.At{a.At}, a.AlsoAt...), []catalog.At{b.At})), catalog.At.Compare)
+		joined.At, joined.AlsoAt = handlers[0], handlers[1:]
+	} else if joined.Verdict == facts.Handled {
+		joined.AlsoAt = a.AlsoAt
+	}
 	joined.Undecodable = union(slices.Clip(a.Undecodable), b.Undecodable)
 	joined.Missed, joined.Filtered = joinMisses(a.Missed, b.Missed), joinMisses(a.Filtered, b.Filtered)
 	return &joined

@@ -53,7 +53,8 @@ var Groups = []Group{
 }
 
 var coverageRules = []Rule{
-	lostVerification, unverifiedDelivery, unresolvedName, incompleteInput, topologyConflict, staleDirective, staleDocument, malformedDocument, staleIgnore, fixedFinding,
+	lostVerification, unverifiedDelivery, unresolvedName, incompleteInput, topologyConflict, staleDirective,
+	staleDocument, malformedDocument, staleIgnore, fixedFinding,
 }
 
 var conventionRules = []Rule{exchangeConvention, keyConvention, queueConvention}

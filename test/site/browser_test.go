@@ -48,8 +48,7 @@ func search(b *tab) {
 		`12:01 ERROR tracking failed routing_key="parcel.lost" attempt=3`: "parcel.lost event · on parcels",
 		"ParcelSentV1": "parcel.sent.v1 event · on parcels · constant ParcelSentV1",
 		"postcode":     "parcel.lost event · on parcels · payload has postcode",
-		"courier": "parcel.lost event · on parcels · ParcelLost says that a courier cannot find it. " +
-			"Compensation The customer gets a voucher. The steps are in the runbook.",
+		"courier":      "parcel.lost event · on parcels · ParcelLost says that a courier cannot find it.",
 		"Lost parcels": "Lost parcels doc",
 		"MAPS":         "maps queue",
 	} {

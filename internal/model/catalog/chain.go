@@ -119,15 +119,18 @@ func (x *Index) stepsAfter(from *Step) (steps []*Step) {
 	if e == nil {
 		return nil
 	}
+	var guesses []*Step
 	for _, r := range e.Receipts() {
 		for _, c := range r.Publishes {
 			known := !c.Maybe && (len(c.OnlyFrom) == 0 || slices.Contains(c.OnlyFrom, from.At))
-			if known || from.At.IsZero() {
+			if c.Maybe && from.At.IsZero() {
+				guesses = append(guesses, stepOf(r, c))
+			} else if known || from.At.IsZero() {
 				steps = append(steps, stepOf(r, c))
 			}
 		}
 	}
-	return steps
+	return append(steps, guesses...)
 }
 
 // Stoppage is an event that is no longer published, or less often, while a service is down.
@@ -135,7 +138,7 @@ type Stoppage struct {
 	EventRef
 	// After is the step by which it follows from one of the service's own events, or nil if it is one of those.
 	After *Step `json:"after,omitempty"`
-	// Elsewhere is set where a publish that is in no such chain sends it too.
+	// Elsewhere is set where a publish that is in no such chain sends it too, or what it follows from.
 	Elsewhere bool `json:"elsewhere,omitempty"`
 	// Receivers names the other services that may work on it, or their queues where none is in sight.
 	Receivers []string `json:"receivers,omitempty"`
@@ -167,11 +170,15 @@ func (x *Index) Stoppages(service string) (all []Stoppage) {
 		}
 		file(stopped, s.Publishes, s.At)
 	}
+	partial := map[EventRef]bool{}
 	for i, s := range all {
 		e := x.Event[s.EventRef]
 		all[i].Elsewhere = slices.ContainsFunc(e.Publishers, func(p Publisher) bool {
 			return p.Service != service && (len(p.AlsoAt) > 0 || !slices.Contains(stopped[s.EventRef], p.At))
 		})
+		// The steps come nearest first, so a cause is settled before what follows from it.
+		all[i].Elsewhere = all[i].Elsewhere || s.After != nil && partial[s.After.On]
+		partial[s.EventRef] = all[i].Elsewhere
 		for _, d := range e.Deliveries {
 			receiver := cmp.Or(d.Service, d.Queue)
 			if d.Verdict != facts.Unhandled && d.Verdict != facts.Ignored && receiver != service && !slices.Contains(all[i].Receivers, receiver) {

@@ -188,7 +188,9 @@ type Delivery struct {
 	Service string        `json:"service"`
 	Verdict facts.Verdict `json:"verdict"`
 	// At is the handler or, where there is none, the place for one.
-	At     At     `json:"at,omitzero"`
+	At At `json:"at,omitzero"`
+	// AlsoAt holds the other handlers, where the event's messages take different branches.
+	AlsoAt []At   `json:"alsoAt,omitempty"`
 	Reason string `json:"reason,omitempty"`
 	// Presumed is set where no consumer is in sight; Service is then a guess, or empty.
 	Presumed bool `json:"presumed,omitempty"`

@@ -97,7 +97,8 @@ var (
 	needless              = regexp.MustCompile(`(?m)^(<!-- .* -->|<title>.*</title>)\n| (id|font-family)="[^"]*"| text-anchor="middle"| xlink:title=" "`)
 	coordinates, fraction = regexp.MustCompile(` (points|d|x|y|font-size)="[^"]*"`), regexp.MustCompile(`-?\d+\.\d+`)
 	tighter               = strings.NewReplacer(">\n", ">", "scale(1 1) rotate(0) ", "")
-	styled                = strings.NewReplacer(` fill="none"`, "", ` font-size="13"`, "", ` font-size="12"`, "", " xlink:href=", " href=")
+	styled                = strings.NewReplacer(` fill="none"`, "", ` font-size="13"`, "", ` font-size="12"`, "",
+		" xlink:href=", " href=", " xlink:title=", " aria-label=")
 	// inPoints matches the size, which is to be in pixels so that the text is as large as the page's.
 	inPoints = regexp.MustCompile(`\A width="(\d+)pt" height="(\d+)pt"`)
 )

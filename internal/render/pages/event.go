@@ -47,12 +47,7 @@ type deadLettering struct {
 
 func (s *site) eventPage(e *catalog.Event) page {
 	path := eventPath(e.EventRef)
-	const longestChain = 25
-	var steps catalog.Chain
-	var cut bool
-	if !e.IsSumOfTypes() {
-		steps, cut = s.ChainFrom(e.EventRef, longestChain)
-	}
+	steps, cut := s.chainOf(e)
 	p := page{
 		path: path, template: "event", title: e.Title(), section: "events",
 		draw: func() *diagram.Diagram { return diagram.OfEvent(s.Index, e) },
@@ -78,10 +73,25 @@ func (s *site) eventPage(e *catalog.Event) page {
 			return v
 		},
 	}
-	if slices.ContainsFunc(steps, func(s *catalog.Step) bool { return !s.Maybe }) { // a fan of guesses says no more than their list
+	if hasSureStep(steps) {
 		p.drawChain = func() *diagram.Diagram { return diagram.OfChain(s.Index, e.EventRef, steps) }
 	}
 	return p
+}
+
+// chainOf gives as much of a chain as a page lists. A fan of guesses gets less room, and no graph.
+func (s *site) chainOf(e *catalog.Event) (steps catalog.Chain, cut bool) {
+	const mostSteps, mostGuesses = 25, 8
+	if e.IsSumOfTypes() {
+		return nil, false
+	} else if steps, cut = s.ChainFrom(e.EventRef, mostSteps); hasSureStep(steps) {
+		return steps, cut
+	}
+	return s.ChainFrom(e.EventRef, mostGuesses)
+}
+
+func hasSureStep(first catalog.Chain) bool {
+	return slices.ContainsFunc(first, func(s *catalog.Step) bool { return !s.Maybe })
 }
 
 func (s *site) failureOf(r catalog.Receipt) failure {

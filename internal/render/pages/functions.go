@@ -35,7 +35,7 @@ func (l *linker) functions() template.FuncMap {
 			return link{d.Title, l.documentURL(l.homeOf[d.File], "")}.HTML()
 		},
 		"flow": l.flowLink, "domains": l.domains, "isRelayed": facts.IsRelayed,
-		"name":        func(text string) template.HTML { return template.HTML(breakable(text)) },
+		"name":        func(text string) template.HTML { return template.HTML(breakable(text, betweenWords)) },
 		"firstUsages": firstOf[usage](8), "firstSteps": firstOf[*catalog.Step](6), "firstStoppages": firstOf[catalog.Stoppage](12),
 		"at": l.at, "subjectsOf": l.subjectsOf, "document": l.document, "statsOf": l.statsOf, "endNode": diagram.EndNode,
 		"markdown": markdown.Comment, "count": prose.Count, "quoted": prose.QuotedList, "summary": summary, "table": table, "value": value,
@@ -60,7 +60,7 @@ func (l *linker) at(at catalog.At) template.HTML {
 	if at.IsZero() {
 		return ""
 	}
-	return l.toSource(at).styled(` class="at"`)
+	return l.toSource(at).styled(asPlace)
 }
 
 // flowLink counts a flow's events, and leads to them.

@@ -32,34 +32,41 @@ func (s *site) linkerAt(depth int) (l *linker, err error) {
 // link is a name, and the URL of its page if it has one.
 type link struct{ Text, URL string }
 
-const asKey = ` class="key"`
+const asKey, asPlace = ` class="key"`, ` class="at"`
 
 // HTML gives the link. A template for it would cost several times as much, and pages are mostly links.
 func (k link) HTML() template.HTML { return k.styled("") }
 
 func (k link) styled(attribute string) template.HTML {
-	text := breakable(k.Text)
+	text := breakable(k.Text, betweenWords)
+	if attribute == asPlace && k.URL != "" { // the style sheet shortens it, as the link has all of it
+		text = template.HTMLEscapeString(k.Text)
+	} else if attribute == asPlace {
+		text = breakable(k.Text, betweenFolders)
+	}
 	if k.URL == "" {
 		return template.HTML("<span" + attribute + ">" + text + "</span>")
 	}
 	return template.HTML("<a" + attribute + ` href="` + template.HTMLEscapeString(k.URL) + `">` + text + "</a>")
 }
 
-// breakable escapes a name, and lets a long one wrap between its words. The style sheet breaks a word only where it is wider than its box.
-func breakable(name string) string {
-	const long = 20
-	if len(name) <= long {
+// The characters after which a name, or a path, may wrap.
+const betweenWords, betweenFolders = "./_\\-", "/"
+
+// breakable escapes a name, and lets a long one wrap after some characters. The style sheet breaks a word only where it is wider than its box.
+func breakable(name, separators string) string {
+	// Each break costs bytes on every page, so short words stay together.
+	const longestWhole, shortest, longest = 28, 8, 32
+	if len(name) <= longestWhole {
 		return template.HTMLEscapeString(name)
 	}
 	var html strings.Builder
 	for name != "" {
-		// Each break costs bytes on every page, so short words stay together. A hyphen is a break by itself.
-		const shortest, longest = 8, 28
 		end := min(len(name), shortest)
-		for end < len(name) && (!strings.ContainsRune("./_\\-", rune(name[end-1])) && end < longest || !utf8.RuneStart(name[end]) || isLineNumber(name[end:])) {
+		for end < len(name) && (strings.IndexByte(separators, name[end-1]) < 0 && end < longest || !utf8.RuneStart(name[end]) || inLineNumber(name[end:])) {
 			end++
 		}
-		if html.WriteString(template.HTMLEscapeString(name[:end])); end < len(name) && name[end-1] != '-' {
+		if html.WriteString(template.HTMLEscapeString(name[:end])); end < len(name) && name[end-1] != '-' { // a hyphen is a break by itself
 			html.WriteString("<wbr>")
 		}
 		name = name[end:]
@@ -67,8 +74,8 @@ func breakable(name string) string {
 	return html.String()
 }
 
-// isLineNumber reports whether the rest of a name is all or a part of the ":12" that ends a place.
-func isLineNumber(rest string) bool { return len(rest) < 8 && strings.Trim(rest, ":0123456789") == "" }
+// inLineNumber reports whether the rest of a name is all or a part of the ":12" that ends a place.
+func inLineNumber(rest string) bool { return len(rest) < 8 && strings.Trim(rest, ":0123456789") == "" }
 
 func (l *linker) url(path string) string { return l.root + path + ".html" }
 

@@ -28,7 +28,8 @@ func (s *site) queuePage(q *catalog.Queue) page {
 			return &queueView{
 				subject: s.subjectAt(queuePath(ref)), Queue: q, Management: s.managementURL("queues", ref, q.Origins, q.Template),
 				Bindings: s.BindingsToQueue[ref], Receipts: catalog.WorstFirst(s.ReceiptsAt[ref]), Sources: s.DeadLettersFrom[ref],
-				Links: diagram.LinksAt(s.Index, diagram.Node{Kind: diagram.Queue, Ref: ref}), Alerts: slices.DeleteFunc(slices.Clone(s.Alerts), func(a catalog.Alert) bool { return a.Vhost != q.Vhost || a.Queue != q.Name }),
+				Links:  diagram.LinksAt(s.Index, diagram.Node{Kind: diagram.Queue, Ref: ref}),
+				Alerts: slices.DeleteFunc(slices.Clone(s.Alerts), func(a catalog.Alert) bool { return a.Vhost != q.Vhost || a.Queue != q.Name }),
 			}
 		},
 	}

@@ -162,6 +162,9 @@ func (t *Terminal) delivery(title string, d *catalog.Delivery, withService bool)
 		details = append(details, d.Reason)
 	}
 	t.line(1, t.paint(plain, "%s: ", title), t.paint(verdictStyles[d.Verdict], "%s", d.Verdict), t.paint(plain, "%s", inParentheses(details)), t.trailing(d.At))
+	for _, at := range d.AlsoAt {
+		t.text(2, at, "also")
+	}
 }
 
 func (t *Terminal) binding(b *catalog.Binding) {

@@ -15,7 +15,7 @@ func (m *Machine) Consume(in *ir.Class, at facts.Position, receive func()) facts
 	finished := m.Enter(in, at, func() {
 		recorder := dispatch.NewRecorder(m.space)
 		m.recorder, m.failures = recorder, failures{space: m.space, recorder: recorder}
-		m.handler = handlerPlace{at: at, shared: m.Shared[at.File]}
+		m.handler = handlerPlace{at: at, shared: m.Shared[at.File] || m.Shared[in.File.Path]}
 		receive()
 		m.failures.weigh()
 		m.sending.walks = append(m.sending.walks, recorder)

@@ -12,7 +12,7 @@ import (
 // handlerPlace is where the consumer that is being followed gets its message.
 type handlerPlace struct {
 	at facts.Position
-	// shared is set while that is in a library.
+	// shared is set while a library has the message.
 	shared bool
 }
 

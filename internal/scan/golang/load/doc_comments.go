@@ -69,7 +69,8 @@ func (pkg *Package) readDocs(fset *token.FileSet) {
 func headsGroup(fset *token.FileSet, spec *ast.ValueSpec, following ast.Spec) bool {
 	next, isValue := following.(*ast.ValueSpec)
 	comment := spec.Doc.Text()
-	if !isValue || comment == "" || next.Doc != nil || strings.Contains(comment, spec.Names[0].Name) || strings.Contains(strings.ToLower(comment), "deprecated") {
+	if !isValue || comment == "" || next.Doc != nil || strings.Contains(comment, spec.Names[0].Name) ||
+		strings.Contains(strings.ToLower(comment), "deprecated") {
 		return false
 	}
 	return fset.Position(next.Pos()).Line == fset.Position(spec.End()).Line+1
