@@ -76,6 +76,7 @@ func (g *Graph) describeConsequences() {
 				d.Publishes = e.consequences(d, variantsOf[part.Type], sent, len(part.Types) > 0)
 			}
 		}
+		e.byVariant = nil
 	}
 }
 

@@ -22,7 +22,6 @@ import (
 	"github.com/evcatalog/evcatalog/internal/model/catalog"
 	"github.com/evcatalog/evcatalog/internal/render/diagram"
 	"github.com/evcatalog/evcatalog/internal/render/publish"
-	"github.com/evcatalog/evcatalog/internal/render/report"
 	assets "github.com/evcatalog/evcatalog/site"
 )
 
@@ -159,13 +158,19 @@ func (s *site) draw(ctx context.Context, file string, compose func() *diagram.Di
 // writeCatalog leaves out the indentation of a catalogue that is too long for anyone to read, as that is two fifths of it.
 func (s *site) writeCatalog(write publish.WriteFunc) error {
 	const longestIndented = 2 << 20
-	var indented, compact bytes.Buffer
-	if err := report.JSON(&indented, s.Catalog); err != nil {
+	var compact, indented bytes.Buffer
+	encoder := json.NewEncoder(&compact)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(s.Catalog); err != nil {
 		return err
-	} else if indented.Len() <= longestIndented {
-		return write("catalog.json", indented.Bytes())
 	}
-	return cmp.Or(json.Compact(&compact, indented.Bytes()), write("catalog.json", append(compact.Bytes(), '\n')))
+	if compact.Len() > longestIndented {
+		return write("catalog.json", compact.Bytes())
+	}
+	if err := json.Indent(&indented, compact.Bytes(), "", "  "); err != nil {
+		return err
+	}
+	return write("catalog.json", indented.Bytes())
 }
 
 func (s *site) writeData(write publish.WriteFunc) error {

@@ -88,7 +88,9 @@ func (m *machine) noteHandedOn(f *function, c *call, carries carried) {
 	}
 	fromOwn, toOwn := m.own[m.prog.PackageAt(message.receivedAt)], m.own[f.body.pkg]
 	within := m.frame.fn != nil && m.frame.fn.body.node.Pos() <= f.body.node.Pos() && f.body.node.End() <= m.frame.fn.body.node.End()
-	if within || fromOwn && (!toOwn || !m.callsValue(c.expr) || carries < carriesKey) || !toOwn && !m.callsValue(c.expr) {
+	// An own handler hands on all of the message, or is a closure that adapts it for the real one.
+	adapts := m.frame.fn != nil && m.frame.fn.body.object == nil && m.frame.fn.body.node.Pos() == message.receivedAt
+	if within || fromOwn && (!toOwn || carries < carriesKey && !adapts) || (fromOwn || !toOwn) && !m.callsValue(c.expr) {
 		return
 	}
 	if m.space.Project(m.path) == logic.True && m.failing.atAll == 0 && m.carried(c.args...) >= carriesContent && !message.recorder.Worked(m.path) {
