@@ -9,8 +9,8 @@ import (
 
 // markup matches a comment, or a tag that people format Markdown with. Whatever else is between
 // angle brackets is more likely a placeholder, such as <order-id>, and stays as text.
-var markup = regexp.MustCompile(`(?is)<!--.*?(?:-->|\z)|</?(?:a|b|blockquote|br|center|code|dd|del|details|div|dl|dt|em|h[1-6]|hr|i|img|kbd|li|ol|p|picture|pre|` +
-	`small|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul)(?:\s[^<>]*)?/?>`)
+var markup = regexp.MustCompile(`(?is)<!--.*?(?:-->|\z)|</?(?:a|b|blockquote|br|center|code|dd|del|details|div|dl|dt|em|h[1-6]|hr|i|img|kbd|` +
+	`li|ol|p|picture|pre|small|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul)(?:\s[^<>]*)?/?>`)
 
 // replaceHTML puts the text of some raw HTML in its place.
 func replaceHTML(n ast.Node, content []byte) {

@@ -115,10 +115,8 @@ func (m *machine) evidence(pos token.Pos, name *text, body value, what string, o
 	for _, o := range name.sources() {
 		if o.constant != nil && m.inProject(o.constant.Pos()) {
 			e.Trace = append(e.Trace, m.step(o.constant.Pos(), "declared as "+o.constant.Name()))
-		} else if m.inProject(o.declared) {
-			e.Trace = append(e.Trace, m.step(o.declared, "written here"))
-		} else if m.inProject(o.pos) {
-			e.Trace = append(e.Trace, m.step(o.pos, "written here"))
+		} else if written := cmp.Or(o.declared, o.pos); m.inProject(written) {
+			e.Trace = append(e.Trace, m.step(written, "written here"))
 		}
 	}
 	calls := []facts.Step{m.step(pos, what)}

@@ -60,18 +60,24 @@ type factKey struct {
 type subscription struct {
 	binding facts.Binding
 	frame   *frame
+	// named is set where that call spells the key out. One in a loop over a table says nothing of any one key.
+	named bool
 }
 
 func (cl *client) noteSubscription(b facts.Binding, key *text, c clientCall) {
 	if b.Key.Template || b.Key.IsPattern() || b.Key.Text == "" {
 		return
 	}
+	named := slices.ContainsFunc(key.sources(), func(o *origin) bool {
+		at := cl.position(o.pos)
+		return at.File == b.At.File && at.Compare(b.At) >= 0
+	})
 	if c.row.Handler != "" {
-		cl.subscriptions = append(cl.subscriptions, subscription{b, cl.frame})
+		cl.subscriptions = append(cl.subscriptions, subscription{b, cl.frame, named})
 	}
 	for f := cl.frame; f != nil; f = f.caller {
 		if cl.inProject(f.site) && cl.passesHandler(f) && (cl.passes(f, key) || f.pkg != f.caller.pkg && !cl.inProject(f.fn.body.node.Pos())) {
-			cl.subscriptions = append(cl.subscriptions, subscription{b, f})
+			cl.subscriptions = append(cl.subscriptions, subscription{b, f, named})
 		}
 	}
 }
@@ -192,7 +198,11 @@ func (cl *client) dispatchOf(c *consumer) facts.Dispatch {
 	for _, s := range cl.subscriptions {
 		if s.binding.Destination == c.Queue && c.frame.within(s.frame) {
 			when := facts.Condition{Op: facts.OpEquals, Subject: facts.Subject{Field: facts.FieldKey}, Values: []facts.Name{s.binding.Key}}
-			d.Branches = append(d.Branches, facts.Branch{When: when, Outcome: facts.Outcome{Verdict: facts.Handled, At: s.binding.At}})
+			handled := facts.Outcome{Verdict: facts.Handled, At: s.binding.At}
+			if !s.named && cl.own[cl.prog.PackageAt(message.receivedAt)] {
+				handled.At = at
+			}
+			d.Branches = append(d.Branches, facts.Branch{When: when, Outcome: handled})
 		}
 	}
 	return d
