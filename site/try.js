@@ -130,7 +130,11 @@
     const name = link(titleOf(exchange), exchange.url);
     const sure = arrivals.filter(({ certain }) => certain).length;
     const others = arrivals.length - sure;
-    const reach = ` it reaches ${count(sure, "queue")}${others ? `, and may reach ${others} more` : ""}`;
+    const more = others ? `, and may reach ${others} more` : "";
+    const reach =
+      sure === 0 && others > 0
+        ? ` it may reach ${count(others, "queue")}`
+        : ` it reaches ${count(sure, "queue")}${more}`;
     const known = event
       ? ["This is the event ", link(event.key, event.url, "key"), "."]
       : [

@@ -199,7 +199,7 @@ func (cl *client) dispatchOf(c *consumer) facts.Dispatch {
 		if s.binding.Destination == c.Queue && c.frame.within(s.frame) {
 			when := facts.Condition{Op: facts.OpEquals, Subject: facts.Subject{Field: facts.FieldKey}, Values: []facts.Name{s.binding.Key}}
 			handled := facts.Outcome{Verdict: facts.Handled, At: s.binding.At}
-			if !s.named && cl.own[cl.prog.PackageAt(message.receivedAt)] {
+			if !s.named && (message.handedOn || cl.own[cl.prog.PackageAt(message.receivedAt)]) {
 				handled.At = at
 			}
 			d.Branches = append(d.Branches, facts.Branch{When: when, Outcome: handled})

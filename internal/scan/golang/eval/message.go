@@ -30,6 +30,8 @@ type delivering struct {
 	// since is the serial of the last cell that existed before the message.
 	since      int
 	receivedAt token.Pos
+	// handedOn is set once receivedAt has moved to a callback.
+	handedOn bool
 	// lastNamed is where the string last compared with the message was written.
 	lastNamed token.Pos
 	// emptyRegistry is where the code looked for a handler in an empty table.

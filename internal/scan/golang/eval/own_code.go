@@ -94,7 +94,7 @@ func (m *machine) noteHandedOn(f *function, c *call, carries carried) {
 		return
 	}
 	if m.space.Project(m.path) == logic.True && m.failing.atAll == 0 && m.carried(c.args...) >= carriesContent && !message.recorder.Worked(m.path) {
-		message.receivedAt = f.body.node.Pos()
+		message.receivedAt, message.handedOn = f.body.node.Pos(), true
 	}
 }
 
