@@ -191,9 +191,13 @@
       if (note === "maybe") doubtful++;
       return [
         [
-          [link(event.key, event.url, "key")],
+          [
+            link(event.key, event.url, "key"),
+            " ",
+            note === "maybe" ? tag(note) : "",
+          ],
           [on ? link(titleOf(on), on.url) : "not known"],
-          [note === "maybe" ? tag(note) : note],
+          [note === "maybe" ? "It depends on a run-time part." : note],
         ],
       ];
     });

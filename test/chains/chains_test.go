@@ -11,6 +11,8 @@
 package chains
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -161,5 +163,39 @@ func TestWhatStopsWithAService(t *testing.T) {
 	want := "parcel.sent[loyalty] false, points.added[orders] false, order.placed[stock] true, stock.reserved[billing] true"
 	if strings.Join(got, ", ") != want {
 		t.Errorf("got %s, want %s", strings.Join(got, ", "), want)
+	}
+}
+
+func TestNoSecretComesAlongWithAChain(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"go.mod": "module example.com/app\n\ngo 1.24\n\nrequire github.com/rabbitmq/amqp091-go v1.10.0\n",
+		"main.go": `package main
+
+import amqp "github.com/rabbitmq/amqp091-go"
+
+const incoming, outgoing = "hunter2A", "hunter2B"
+
+func main() {
+	var ch *amqp.Channel
+	deliveries, _ := ch.Consume("jobs", "", true, false, false, false, nil)
+	for d := range deliveries {
+		if d.Headers["x-api-token"] == incoming {
+			ch.Publish("shop", "job.done", false, false, amqp.Publishing{Headers: amqp.Table{"authorization": outgoing}})
+		}
+	}
+}
+`,
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	found, err := pipeline.Snapshot(t.Context(), pipeline.Input{Dirs: []string{dir}, Progress: func(string) {}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if stored, _ := json.Marshal(found); bytes.Contains(stored, []byte("hunter2")) || !bytes.Contains(stored, []byte(`"sends"`)) {
+		t.Errorf("the facts are %s", stored)
 	}
 }

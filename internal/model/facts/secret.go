@@ -66,6 +66,9 @@ func hideIn(name string, value any, byName bool) any {
 func (s *Service) HideSecrets() {
 	for i, p := range s.Publishes {
 		s.Publishes[i].Carries = slices.DeleteFunc(slices.Clone(p.Carries), func(c Carried) bool { return hideIn(c.Path, c.Value, true) != c.Value })
+		s.Publishes[i].Aliases = slices.DeleteFunc(slices.Clone(p.Aliases), func(alias Constant) bool {
+			return alias.Value != p.Key.Text && !slices.ContainsFunc(s.Publishes[i].Carries, func(c Carried) bool { return c.Value == alias.Value })
+		})
 	}
 	for _, c := range s.Consumers {
 		for _, b := range c.Dispatch.Branches {
@@ -73,6 +76,9 @@ func (s *Service) HideSecrets() {
 		}
 		for _, d := range c.Dispatch.Decodes {
 			d.When.Tests(hideOperands)
+		}
+		for _, send := range c.Dispatch.Sends {
+			send.When.Tests(hideOperands)
 		}
 		for _, r := range c.Dispatch.Reads {
 			r.When.Tests(hideOperands)

@@ -208,7 +208,7 @@ func (m *machine) lookUp(t table, key value, pos token.Pos) (item, present value
 		if hit := m.space.And(e.when, equal); hit != logic.False {
 			alts, hits = append(alts, alt{hit, m.narrow(e.value)}), append(hits, hit)
 			// An entry that the running branch has put there itself tells no messages apart.
-			if equal.ReadsMessage() && hit.ReadsMessage() || hit.ReadsMessage() && !m.space.Implies(m.space.Project(m.path), m.space.Project(hit)) {
+			if hit.ReadsMessage() && (equal.ReadsMessage() || !m.space.Implies(m.space.Project(m.path), m.space.Project(hit))) {
 				options = append(options, option{hit, e.at})
 			}
 		}
