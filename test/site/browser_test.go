@@ -119,7 +119,7 @@ func tryKeys(b *tab) {
 	b.fill(field, "*.sent.#")
 	b.shows("#answer td:first-child", "parcel.sent.v1|parcel.sent.v2|van.{van}.moved maybe")
 	b.fill(field, "<b>nothing")
-	b.shows("#answer td", "")
+	b.shows("#answer td:first-child", "strays parking") // by the alternate exchange
 	b.choose("[name=exchange]", "parcels")
 	b.shows("#answer td:first-child", "strays parking")
 	b.do(chromedp.Reload())
