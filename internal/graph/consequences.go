@@ -67,8 +67,10 @@ func (g *Graph) describeConsequences() {
 		for i, v := range e.variants {
 			if i >= len(e.byVariant) { // it was added after the event had been routed
 				break
-			} else if variantsOf[""] = append(variantsOf[""], i); e.typeOf(v) != "" {
-				variantsOf[e.typeOf(v)] = append(variantsOf[e.typeOf(v)], i)
+			}
+			variantsOf[""] = append(variantsOf[""], i)
+			if name := e.typeOf(v); name != "" {
+				variantsOf[name] = append(variantsOf[name], i)
 			}
 		}
 		for _, part := range append(e.TypesAsEvents(), e.Event) {

@@ -24,9 +24,9 @@ func (g *Graph) Explain(exchange, key string, headers map[string]any) (*catalog.
 	}
 	m := routing.Message{Exchange: topology.Ref{Vhost: r.Vhost, Name: exchange}, Key: facts.Literal(key), Headers: headers}
 	r.Refused = g.refusal(m.Exchange)
-	route, variants := g.network.Publish(m), g.variantsOf(m)
+	route, variants, of := g.network.Publish(m), g.variantsOf(m), g.instanceOf(m)
 	for _, a := range route.Arrivals {
-		if r.Arrivals = append(r.Arrivals, g.explainArrival(m, route, a, variants)); a.Conditional {
+		if r.Arrivals = append(r.Arrivals, g.explainArrival(route, a, variants, of)); a.Conditional {
 			r.MaybeQueues = append(r.MaybeQueues, a.Queue.Name)
 		} else {
 			r.Queues = append(r.Queues, a.Queue.Name)
@@ -118,7 +118,8 @@ func (g *Graph) variantsOf(m routing.Message) (variants []variant) {
 	return variants
 }
 
-func (g *Graph) explainArrival(m routing.Message, route routing.Route, a *routing.Arrival, variants []variant) catalog.Arrival {
+// explainArrival takes the event that the key is an instance of, or nil.
+func (g *Graph) explainArrival(route routing.Route, a *routing.Arrival, variants []variant, of *event) catalog.Arrival {
 	explained := catalog.Arrival{
 		Vhost: a.Queue.Vhost, Queue: a.Queue.Name, Role: g.failure.roles[a.Queue], Conditional: a.Conditional,
 		State: g.stateOf(a), Via: g.hops(a.Hops), OnRejection: g.followRejection(a),
@@ -126,7 +127,7 @@ func (g *Graph) explainArrival(m routing.Message, route routing.Route, a *routin
 	explained.Recovery, explained.Kept = g.describeQueue(a.Queue).Recovery()
 	for _, d := range g.verdictsAt(route, a, variants) {
 		// Where the key alone shows too little, the event that it is an instance of may show more.
-		if of := g.instanceOf(m); of != nil && (d.Verdict == facts.Unknown || d.Verdict == facts.CatchAll) {
+		if of != nil && (d.Verdict == facts.Unknown || d.Verdict == facts.CatchAll) {
 			same := func(r catalog.Receipt) bool {
 				return r.QueueRef() == catalog.Ref(a.Queue.Ref) && r.Service == d.Service
 			}

@@ -104,10 +104,8 @@ func NewIndex(c *Catalog) *Index {
 		for _, name := range q.DeadLettersTo {
 			file(x.DeadLettersFrom, Ref{q.Vhost, name}, q)
 		}
-		for i, consumer := range q.Consumers {
-			if i == 0 || q.Consumers[i-1].Service != consumer.Service {
-				file(x.QueuesOf, consumer.Service, q)
-			}
+		for _, service := range q.ConsumerNames() {
+			file(x.QueuesOf, service, q)
 		}
 	}
 	x.Vhosts, x.SeveralVhosts = slices.Sorted(maps.Keys(vhosts)), len(vhosts) > 1

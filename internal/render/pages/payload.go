@@ -68,7 +68,6 @@ func (s *site) payloadTypes(e *catalog.Event) (all []payloadView, decoded bool) 
 // usage is a row of "who reads what".
 type usage struct {
 	catalog.Usage
-	Read []string
 	// Others names the fields of the type that are not seen to be read, where the page does not describe that type.
 	Others []string
 }
@@ -78,7 +77,7 @@ func (s *site) usagesOf(e *catalog.Event, described []payloadView) (all []usage)
 		row, read := usage{Usage: u}, map[string]bool{}
 		for _, r := range u.Reads {
 			field, _, _ := strings.Cut(r.Field, ".")
-			row.Read, read[field] = append(row.Read, r.Field), true
+			read[field] = true
 		}
 		isDescribed := slices.ContainsFunc(described, func(p payloadView) bool { return p.ID == u.Type.ID })
 		for _, f := range u.Type.Fields {
@@ -113,9 +112,8 @@ func (s *site) placePayloads() {
 }
 
 func (l *linker) describePayload(p *payloadView, of catalog.EventRef) {
-	s := l.site
 	p.Anchor = fmt.Sprintf("type-%.4x", sha256.Sum256([]byte(p.ID)))
-	if home, shared := s.homeOfPayload[p.ID]; shared && home != of {
+	if home, shared := l.homeOfPayload[p.ID]; shared && home != of {
 		p.Home = link{home.Title(), l.toEvent(home).URL + "#" + p.Anchor}
 		return
 	}
@@ -123,9 +121,9 @@ func (l *linker) describePayload(p *payloadView, of catalog.EventRef) {
 	encoder := json.NewEncoder(&schema)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "\t")
-	_ = encoder.Encode(payload.Schema(s.Type, p.ID)) // it holds only strings
-	p.Rows = s.fieldRows(p.Type)
-	p.Example, p.Schema = markdown.JSON(string(payload.Example(s.Type, p.ID))), template.HTML(`<pre tabindex="0">`+escapeText.Replace(schema.String())+"</pre>")
+	_ = encoder.Encode(payload.Schema(l.Type, p.ID)) // it holds only strings
+	p.Rows = l.fieldRows(p.Type)
+	p.Example, p.Schema = markdown.JSON(string(payload.Example(l.Type, p.ID))), template.HTML(`<pre tabindex="0">`+escapeText.Replace(schema.String())+"</pre>")
 }
 
 // fieldRows lists each type's fields once, so a type that holds itself ends.

@@ -100,7 +100,7 @@ func (m *machine) siteOf(pos token.Pos, name *text, body value) token.Pos {
 
 // publishEvidence gives a publish's Evidence and From.
 func (m *machine) publishEvidence(pos token.Pos, key *text, body value, what string, others ...*text) (facts.Evidence, facts.Position) {
-	return m.evidence(pos, key, body, what, others...), m.publishedFrom(m.siteOf(pos, key, body))
+	return m.evidence(pos, key, body, what, others...), m.publishedFrom(pos, key, body)
 }
 
 // evidence says how a name reached the client call at pos.

@@ -68,10 +68,10 @@ func (m *machine) ownCall() token.Pos {
 	return token.NoPos
 }
 
-// publishedFrom gives facts.Publish.From for a key that is fixed at site.
-func (m *machine) publishedFrom(site token.Pos) (from facts.Position) {
-	if pos := m.ownCall(); pos.IsValid() && !m.own[m.prog.PackageAt(site)] {
-		return m.prog.Position(pos)
+// publishedFrom gives facts.Publish.From for the client call at pos.
+func (m *machine) publishedFrom(pos token.Pos, key *text, body value) (from facts.Position) {
+	if own := m.ownCall(); own.IsValid() && !m.own[m.prog.PackageAt(m.siteOf(pos, key, body))] {
+		return m.prog.Position(own)
 	}
 	return from
 }
